@@ -1,0 +1,1 @@
+"""The Sphinx front. No other package imports Sphinx."""

@@ -1,0 +1,1 @@
+"""Recipe catalogs in a Sphinx site."""

@@ -1,0 +1,48 @@
+"""The `dynamo_*` values of `conf.py`, and the project that they configure."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from sphinx_dynamo.extension.state import set_project
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.settings import ABOUT, CONF_PREFIX, overlay
+
+UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
+
+
+def open_project(app: Sphinx) -> None:
+    from hashlib import blake2b
+
+    site = blake2b(os.fsencode(app.srcdir), digest_size=4).hexdigest()
+    project = Project(str(app.srcdir), cache_name=f"build-{site}")
+    conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
+    project.settings, problems = overlay(
+        project.settings, _stated_values(app), project.tree, conf_path, CONF_PREFIX
+    )
+    project.setting_problems += problems
+    set_project(app.env, project)
+
+
+def _stated_values(app: Sphinx) -> dict[str, Any]:
+    config = app.config
+    # Sphinx has no public list of the names in conf.py, and a misspelt one is never registered.
+    unknown = {name: value for name, value in config._raw_config.items() if name not in config}
+    known = {CONF_PREFIX + name: config[CONF_PREFIX + name] for name in ABOUT}
+    return {
+        name.removeprefix(CONF_PREFIX): value
+        for name, value in (unknown | known).items()
+        if name.startswith(CONF_PREFIX) and value is not None
+    }
+
+
+def setup_configuration(app: Sphinx) -> None:
+    for name in ABOUT:
+        shapes_pages = name in ("catalog", "benchmarks", "recipe_pages", "exclude")
+        app.add_config_value(CONF_PREFIX + name, None, "env" if shapes_pages else "", types=Any)
+    app.add_config_value(UPDATE_BASELINE, False, "", types=bool)
+    app.connect("builder-inited", open_project, priority=900)

@@ -1,0 +1,84 @@
+"""What the extension remembers: the project for one build, and a record per page across builds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from sphinx_dynamo.markup.document import Link, Use
+from sphinx_dynamo.project import Project
+
+WRITTEN_AT = "dynamo_written_at"
+"""Set to a `Place` on a `reference` node whose `refuri` was written in another file, such as a
+matrix. The link is then resolved from that file, checked, and reported at that place."""
+REPOSITORY_PATH = "dynamo_path"
+"""Set to a repository path on a `reference` node whose `refuri` is "" or "#fragment". It then
+leads to that page or file. It is never reported, and becomes plain text if nothing is there."""
+
+
+@dataclass
+class PageRecord:
+    """What one page holds, taken from its doctree."""
+
+    uses: list[Use] = field(default_factory=list)
+    """Each directive and role of this product appends itself."""
+    links: list[tuple[str, Link]] = field(default_factory=list)
+    """Each link, with the file it is written in."""
+    anchors: dict[str, str] = field(default_factory=dict)
+    """Each fragment that a link may use, and the id it stands for."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """The title of each section, by id."""
+    listed: list[tuple[str, bool]] = field(default_factory=list)
+    """The documents in its toctrees, and whether that toctree is hidden."""
+    references: set[tuple[Any, ...]] = field(default_factory=set)
+    """Cross-references that Sphinx alone judges, such as `:py:class:`. They reach pages too."""
+    embedded: dict[int, str | None] = field(default_factory=dict)
+    """The file behind each image or download, by link number, when the page was read."""
+    written: list[Any] = field(default_factory=list)
+    """Where its links led when it was last written."""
+
+
+_projects: WeakKeyDictionary[BuildEnvironment, Project] = WeakKeyDictionary()
+
+
+def project_of(env: BuildEnvironment) -> Project:
+    """The repository being built, with the settings of `conf.py` applied."""
+    return _projects[env]
+
+
+def set_project(env: BuildEnvironment, project: Project) -> None:
+    _projects[env] = project
+
+
+def site_root(env: BuildEnvironment) -> str:
+    """The repository path of the source folder."""
+    return project_of(env).tree.path_of(env.srcdir)
+
+
+def records(env: BuildEnvironment) -> dict[str, PageRecord]:
+    pages: dict[str, PageRecord] = vars(env).setdefault("dynamo_pages", {})
+    return pages
+
+
+def current_record(env: BuildEnvironment) -> PageRecord:
+    """The record of the page being read."""
+    return records(env).setdefault(env.docname, PageRecord())
+
+
+def _purge(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
+    records(env).pop(docname, None)
+
+
+def _merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEnvironment) -> None:
+    records(env).update(
+        {name: record for name, record in records(other).items() if name in docnames}
+    )
+
+
+def setup_state(app: Sphinx) -> None:
+    app.connect("env-purge-doc", _purge)
+    app.connect("env-merge-info", _merge)

@@ -1,0 +1,1 @@
+"""What the product reports: rules, findings, the baseline and the output formats."""

@@ -1,0 +1,1 @@
+"""Scanners that find links and anchors, with exact positions, in each markup language."""

@@ -1,0 +1,117 @@
+"""What a scanner finds in one file. Every part is plain data, so that it can be cached."""
+
+from __future__ import annotations
+
+from typing import Any, Final, NamedTuple
+
+from sphinx_dynamo.findings.finding import Place
+
+GITHUB: Final = "github"
+MYST: Final = "myst"
+MDX: Final = "mdx"
+RST: Final = "rst"
+
+
+class LinkKind:
+    LINK: Final = "link"
+    """A Markdown link. In MyST it may also name a label, a document or an object."""
+    DEFINITION: Final = "definition"
+    """The same, in a reference definition."""
+    URL: Final = "url"
+    """An HTML attribute, a reStructuredText URL, a bare URL: published as written, unaided."""
+    IMAGE: Final = "image"
+    EMBED: Final = "embed"
+    """The `src` of an HTML or JSX element."""
+    DOC: Final = "doc"
+    REF: Final = "ref"
+    ANY: Final = "any"
+    TOCTREE: Final = "toctree"
+    GLOB: Final = "glob"
+    """A toctree entry with wildcards."""
+    INCLUDE: Final = "include"
+    """A file whose markup becomes part of the page: `include`, or a Fern snippet."""
+    FILE: Final = "file"
+    """Any other file that a directive or role reads: `literalinclude`, `download`."""
+    PATH: Final = "path"
+    """A path that its owner checks, such as a catalog asset. Moves mend it."""
+    SYNTAX: Final = "syntax"
+    """Meant as a link, shown as text."""
+
+
+class Link(NamedTuple):
+    kind: str
+    target: str
+    """Exactly as written, so that an edit can replace it."""
+    line: int
+    column: int
+    text: str = ""
+    """The link's text where it is code; for SYNTAX, the whole mistaken link."""
+    detail: Any = None
+    """By kind. PATH: the folder it is relative to, if not the file's own. TOCTREE and GLOB:
+    [the toctree's line, whether it is hidden]. INCLUDE: its options. SYNTAX: [its column,
+    the right spelling, whether that is certain]."""
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    line: int
+    explicit_id: str = ""
+
+
+class Use(NamedTuple):
+    """One of this product's directives, roles or region marks, as an author wrote it."""
+
+    name: str
+    """`support-matrix`, `recipe`, … for a directive; `role:support` for a role; `mark`."""
+    argument: str
+    """For a mark, the whole comment, delimiters included. A mark stands on one line."""
+    options: dict[str, str]
+    path: str
+    line: int
+    column: int
+    page: str = ""
+    """The Sphinx page that shows it, which differs from `path` in an included file."""
+    site: str | None = None
+    """That page's source folder, where a FILE argument that starts with `/` begins."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.line, self.column)
+
+
+class Document(NamedTuple):
+    links: list[Link]
+    headings: list[Heading]
+    ids: list[str]
+    """Anchors other than headings, as they appear in the HTML."""
+    labels: list[str]
+    """Names that `:ref:` finds from any page."""
+    uses: list[Use]
+    traits: list[str]
+    """ORPHAN and OPAQUE."""
+
+    @classmethod
+    def empty(cls) -> Document:
+        return cls([], [], [], [], [], [])
+
+    @classmethod
+    def restore(cls, data: Any) -> Document:
+        """From its JSON form."""
+        if isinstance(data, Document):
+            return data
+        links, headings, ids, labels, uses, traits = data
+        return cls(
+            [Link(*link) for link in links],
+            [Heading(*heading) for heading in headings],
+            ids,
+            labels,
+            [Use(*use) for use in uses],
+            traits,
+        )
+
+
+ORPHAN: Final = "orphan"
+"""The page says that it needs no navigation entry."""
+OPAQUE: Final = "opaque"
+"""The page holds something, such as autodoc, whose ids only a build knows."""

@@ -1,0 +1,112 @@
+"""A repository as every feature sees it: its files, settings, web address and cache."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from sphinx_dynamo import __version__
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.hosting import Hosting, web_address
+from sphinx_dynamo.repository.working_tree import WorkingTree
+from sphinx_dynamo.settings import SETTINGS_FILE, read_settings
+
+_FIXTURE_FOLDERS = frozenset(
+    ("test", "tests", "testdata", "test-data", "test_data", "fixtures", "__fixtures__", "__test__",
+     "__tests__", "node_modules", "site-packages", "third_party", "vendor")
+)  # fmt: skip
+
+
+class Project:
+    def __init__(self, folder: str, cache_name: str | None = None) -> None:
+        """The repository that holds `folder`. With `cache_name`, results are kept between runs."""
+        folder = os.path.realpath(folder)
+        self.git = Git.find(folder)
+        self.root = self.git.root if self.git else _root_without_git(folder)
+        if self.git and cache_name:
+            file = os.path.join(self.git.git_dir, "sphinx-dynamo", f"{cache_name}.json")
+            self.cache = Cache(file, _edition())
+        else:
+            self.cache = Cache()
+        self.cache.define("world", self._world)
+        self.tree = WorkingTree(self.root, self.git, self.cache)
+        self.settings, self.setting_problems = read_settings(self.tree)
+
+    @cached_property
+    def hosting(self) -> Hosting | None:
+        """None where the repository has no web address."""
+        git = self.git
+        url = self.settings.repo_url or web_address(
+            (git and git.ask("config", "--get", "remote.origin.url")) or ""
+        )
+        if url is None:
+            return None
+        branch = (git and git.default_branch) or self._likely_default_branch()
+        return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
+
+    def is_excluded(self, path: str) -> bool:
+        return paths.matches(path, self.settings.exclude)
+
+    def discover(self, *names: str) -> list[str]:
+        """The files with one of these names, less test fixtures and excluded files."""
+        return [
+            path
+            for path in self.tree.named(*names)
+            if not is_fixture(path) and not self.is_excluded(path)
+        ]
+
+    def close(self) -> None:
+        self.cache.save()
+        if self.git:
+            self.git.close()
+
+    def _likely_default_branch(self) -> str:
+        """CI checkouts have no origin/HEAD."""
+        refs = self.git and self.git.ask("for-each-ref", "--format=%(refname:short)")
+        names = {ref.removeprefix("origin/") for ref in (refs or "").split()}
+        return "master" if "master" in names and "main" not in names else "main"
+
+    def _world(self, _: str) -> str:
+        from hashlib import blake2b
+
+        git, hosting = self.git, self.hosting
+        parts = (
+            git and (git.head, os.path.exists(os.path.join(git.git_dir, "shallow"))),
+            hosting and (hosting.url, hosting.branch),
+            self.settings,
+            self.tree.symlinks,
+        )
+        return blake2b(os.fsencode(ascii(parts) + self.tree.listing), digest_size=16).hexdigest()
+
+
+def is_fixture(path: str) -> bool:
+    return not _FIXTURE_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+def _root_without_git(start: str) -> str:
+    folder = start
+    while not any(
+        os.path.exists(os.path.join(folder, marker))
+        for marker in (SETTINGS_FILE, "pyproject.toml", ".git")
+    ):
+        if folder == os.path.dirname(folder):
+            # Nothing marks the root, so go by the usual layouts: docs/, docs/source/, fern/.
+            while os.path.basename(start) in ("doc", "docs", "source", "fern"):
+                start = os.path.dirname(start)
+            return start
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _edition() -> str:
+    """Changes with the code, since an install from git keeps its version number."""
+    package = os.path.dirname(__file__)
+    newest = max(
+        os.stat(os.path.join(folder, name)).st_mtime_ns
+        for folder, _, names in os.walk(package)
+        for name in names
+        if name.endswith(".py")
+    )
+    return f"{__version__} {newest}"

@@ -1,0 +1,1 @@
+"""The files of a repository, its git history, its web address and the cache."""

@@ -1,0 +1,110 @@
+"""Git as a subprocess, kept off the network."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from functools import cached_property
+
+# A partial clone would otherwise download missing objects on demand.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class GitError(Exception):
+    """Git is missing or refused; the message is its own."""
+
+
+class Git:
+    def __init__(self, root: str, git_dir: str = "", head: str | None = None) -> None:
+        self.root, self.git_dir, self.head = root, git_dir, head
+        self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+    @classmethod
+    def find(cls, folder: str) -> Git | None:
+        """The repository that holds `folder`, if there is one and git is installed."""
+        answer = cls(folder).ask("rev-parse", "--show-toplevel", "--absolute-git-dir")
+        if answer is None:
+            return None
+        root, git_dir = answer.split("\n")
+        git = cls(os.path.realpath(root), git_dir)
+        git.head = git.commit("HEAD")
+        return git
+
+    def run(self, *arguments: str, stdin: str = "", env: dict[str, str] | None = None) -> str:
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                cwd=self.root,
+                input=os.fsencode(stdin),
+                capture_output=True,
+                env={**os.environ, **_OFFLINE, **(env or {})},
+            )
+        except OSError as error:
+            raise GitError(str(error)) from error
+        if done.returncode:
+            raise GitError(os.fsdecode(done.stderr).strip())
+        return os.fsdecode(done.stdout)
+
+    def ask(self, *arguments: str, env: dict[str, str] | None = None) -> str | None:
+        """Git's answer, or None where it has none."""
+        try:
+            return self.run(*arguments, env=env).removesuffix("\n")
+        except GitError:
+            return None
+
+    def commit(self, ref: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    @cached_property
+    def default_branch(self) -> str | None:
+        ref = self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+        return ref and ref.removeprefix("refs/remotes/origin/")
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether an ignore pattern covers `path`, which need not exist."""
+        command = ("check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index")
+        server = self._send(command, os.fsencode(f"./{path}\0"))
+        answer = b""
+        while server.stdout and answer.count(b"\0") < 4:
+            chunk = os.read(server.stdout.fileno(), 4096)
+            if not chunk:  # git gives up on paths beyond a symlink
+                self._stop(command)
+                return False
+            answer += chunk
+        pattern = answer.split(b"\0")[2]
+        return bool(pattern) and not pattern.startswith(b"!")
+
+    def blob(self, object_id: str) -> bytes | None:
+        """The content of a blob, or None if this clone lacks it."""
+        command = ("cat-file", "--batch")
+        stream = self._send(command, f"{object_id}\n".encode()).stdout
+        header = stream.readline().split() if stream else []
+        if stream is None or len(header) != 3:
+            self._stop(command)
+            return None
+        return stream.read(int(header[2]) + 1)[:-1]
+
+    def close(self) -> None:
+        for command in list(self._servers):
+            self._stop(command)
+
+    def _send(self, command: tuple[str, ...], request: bytes) -> subprocess.Popen[bytes]:
+        """Write to a git process that stays open, since starting one costs milliseconds."""
+        if command not in self._servers:
+            self._servers[command] = subprocess.Popen(
+                ["git", *command],
+                cwd=self.root,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, **_OFFLINE, "GIT_FLUSH": "1"},
+            )
+        server = self._servers[command]
+        if server.stdin:
+            server.stdin.write(request)
+            server.stdin.flush()
+        return server
+
+    def _stop(self, command: tuple[str, ...]) -> None:
+        with self._servers.pop(command) as server:
+            server.kill()  # forked Sphinx workers may hold its input open

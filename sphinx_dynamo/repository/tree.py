@@ -1,0 +1,137 @@
+"""A set of files: the working tree, a commit, or the tree that a planned move would leave.
+
+Lookups compare names exactly, so every system gives the answers that Linux and GitHub give.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from functools import cached_property
+from typing import Literal
+
+from sphinx_dynamo.findings.finding import InputError, Place
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.git import Git
+
+MAX_FILE_BYTES = 32 * 2**20
+MAX_SYMLINK_HOPS = 40
+SYMLINK_MODE, SUBMODULE_MODE = "120000", "160000"
+
+Kind = Literal["file", "folder"]
+
+
+class Tree(ABC):
+    files: set[str]
+    """Every file and symlink that git tracks or would track."""
+    symlinks: dict[str, str]
+    """Each symlink's target, as written."""
+    submodules: set[str]
+
+    @abstractmethod
+    def _read(self, path: str) -> bytes:
+        """At most one byte more than MAX_FILE_BYTES of a real file. Raises OSError."""
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found = {"", *self.submodules}
+        for folder in {path.rpartition("/")[0] for path in self.files | self.submodules}:
+            while folder not in found:
+                found.add(folder)
+                folder = paths.parent(folder)
+        return found
+
+    @cached_property
+    def _sorted_files(self) -> list[str]:
+        return sorted(self.files)
+
+    def files_under(self, folder: str) -> list[str]:
+        """The listed files below a folder, sorted, without following symlinks."""
+        files = self._sorted_files
+        if not folder:
+            return files
+        return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
+
+    def named(self, *names: str) -> list[str]:
+        """The listed files with one of these base names, sorted."""
+        endings = tuple("/" + name for name in names)
+        return sorted(path for path in self.files if path.endswith(endings) or path in names)
+
+    def real(self, path: str) -> str:
+        """`path` with its symlinks followed. It may not exist, or lie outside the repository."""
+        for _ in range(MAX_SYMLINK_HOPS):
+            if path in self.symlinks:
+                link = path
+            elif not self.symlinks or path in self.files:
+                return path
+            else:
+                link = next((a for a in paths.ancestors(path) if a in self.symlinks), "")
+                if not link:
+                    return path
+            path = paths.join(paths.parent(link), self.symlinks[link] + path[len(link) :])
+        return path
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at `path`, following symlinks."""
+        path = self.real(path)
+        if path in self.files:
+            return None if path in self.symlinks else "file"
+        return "folder" if path in self.folders else self._unlisted_kind(path)
+
+    def _unlisted_kind(self, path: str) -> Kind | None:
+        return None
+
+    def is_listed(self, path: str) -> bool:
+        """Whether the repository's host shows `path`: it exists and git does not ignore it."""
+        return path in self.files or path in self.folders
+
+    def in_submodule(self, path: str) -> bool:
+        return any(paths.is_under(path, folder) for folder in self.submodules)
+
+    def read_bytes(self, path: str) -> bytes:
+        """Raises InputError for a file that is missing, too large or outside the repository."""
+        real = self.real(path)
+        if paths.is_outside(real):
+            raise _unreadable(path, "lies outside the repository, so it is not read")
+        try:
+            content = self._read(real)
+        except OSError as error:
+            raise _unreadable(path, f"cannot be read: {error.strerror}") from error
+        if len(content) > MAX_FILE_BYTES:
+            raise _unreadable(path, f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+        return content
+
+    def read_text(self, path: str) -> str:
+        """The file's text without its byte order mark, line ends unchanged."""
+        try:
+            return self.read_bytes(path).decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise _unreadable(path, "is not UTF-8 text; save it as UTF-8", line) from error
+
+
+def _unreadable(path: str, reason: str, line: int = 1) -> InputError:
+    return InputError(Place(path, line).finding("file-unreadable", f"{path} {reason}"))
+
+
+class CommitTree(Tree):
+    def __init__(self, git: Git, commit: str) -> None:
+        self._git = git
+        self.blobs: dict[str, str] = {}
+        self.symlinks, self.submodules = {}, set()
+        for row in (git.ask("ls-tree", "-rz", "--full-tree", commit) or "").split("\0")[:-1]:
+            details, _, path = row.partition("\t")
+            mode, _, object_id = details.split()
+            if mode == SUBMODULE_MODE:
+                self.submodules.add(path)
+                continue
+            self.blobs[path] = object_id
+            if mode == SYMLINK_MODE and (target := git.blob(object_id)):
+                self.symlinks[path] = target.decode(errors="replace")
+        self.files = set(self.blobs)
+
+    def _read(self, path: str) -> bytes:
+        content = self._git.blob(self.blobs[path]) if path in self.blobs else None
+        if content is None:
+            raise FileNotFoundError(0, "this clone lacks it")
+        return content

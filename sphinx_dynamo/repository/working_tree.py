@@ -1,0 +1,159 @@
+"""The files on disk, listed by git where there is git."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import stat
+import time
+import zlib
+from collections.abc import Iterator
+
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.tree import (
+    MAX_FILE_BYTES,
+    SUBMODULE_MODE,
+    SYMLINK_MODE,
+    Kind,
+    Tree,
+)
+
+_TOOL_FOLDERS = {"node_modules", "__pycache__", "_build", "site-packages"}
+_COARSEST_CLOCK_NS = 2_000_000_000
+
+
+class WorkingTree(Tree):
+    def __init__(self, root: str, git: Git | None, cache: Cache) -> None:
+        self.root, self.git, self._cache = root, git, cache
+        self.files, self.symlinks, self.submodules = set(), {}, set()
+        self.untracked: list[str] = []
+        self.absent: set[str] = set()
+        """Tracked files that a sparse checkout leaves off the disk."""
+        self._entries: dict[str, set[str]] = {}
+        cache.define("stamp", self._stamp)
+        cache.define("disk", self._kind_on_disk)
+        cache.define("ignored", git.is_ignored if git else lambda path: False)
+        cache.define("walk", lambda folder: "\0".join(sorted(self._walk(folder))))
+        self.listing = self._list_with_git(git) if git else self._list_without_git()
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.root, path))
+
+    def path_of(self, location: str | os.PathLike[str]) -> str:
+        """The repository path of a location on disk, whose own name is kept if it is a symlink."""
+        folder, name = os.path.split(os.path.abspath(location))
+        if os.path.realpath(location) == self.root:
+            return ""
+        try:
+            path = os.path.relpath(os.path.join(os.path.realpath(folder), name), self.root)
+        except ValueError:  # another Windows drive
+            return f"../{name}"
+        return path.replace(os.sep, "/")
+
+    def is_ignored(self, path: str) -> bool:
+        return not paths.is_outside(path) and bool(self._cache.fact("ignored", path))
+
+    def files_on_disk(self, folder: str) -> list[str]:
+        """The files below a folder that git does not list, such as a submodule."""
+        return [path for path in self._cache.fact("walk", folder).split("\0") if path]
+
+    def _list_with_git(self, git: Git) -> str:
+        listing = git.run(
+            "ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard"
+        )
+        deleted, links = set(), []
+        for row in listing.split("\0")[:-1]:
+            if row[0] == "?":
+                self.untracked.append(row[2:])
+                continue
+            path = row[row.index("\t") + 1 :]
+            if row[0] == "R":
+                deleted.add(path)
+            elif row[0] == "S" and not os.path.lexists(self.absolute(path)):
+                self.absent.add(path)
+            elif row.startswith(SYMLINK_MODE, 2):
+                links.append(path)
+            elif row.startswith(SUBMODULE_MODE, 2):
+                self.submodules.add(path)
+                continue
+            self.files.add(path)
+        self.submodules.update(path[:-1] for path in self.untracked if path.endswith("/"))
+        self.untracked = [path for path in self.untracked if not path.endswith("/")]
+        self.files.update(self.untracked)
+        self.files -= deleted
+        self._read_symlinks(links + self.untracked)
+        return listing
+
+    def _list_without_git(self) -> str:
+        found = sorted(self._walk(""))
+        self.files.update(found)
+        self._read_symlinks(found)
+        return "\0".join(found)
+
+    def _walk(self, top: str) -> Iterator[str]:
+        for folder, subfolders, names in os.walk(self.absolute(top)):
+            if "pyvenv.cfg" in names or ".buildinfo" in names:  # an environment, or built HTML
+                subfolders.clear()
+                continue
+            subfolders[:] = [s for s in subfolders if s[0] != "." and s not in _TOOL_FOLDERS]
+            names += [s for s in subfolders if os.path.islink(os.path.join(folder, s))]
+            base = os.path.relpath(folder, self.root).replace(os.sep, "/")
+            yield from (paths.join(base, name) for name in names)
+
+    def _read_symlinks(self, candidates: list[str]) -> None:
+        for path in candidates:
+            with contextlib.suppress(OSError):  # not a symlink
+                target = os.readlink(self.absolute(path))
+                if os.path.isabs(target):
+                    target = paths.relative(self.path_of(target), paths.parent(path))
+                self.symlinks[path] = target.replace(os.sep, "/")
+
+    def _unlisted_kind(self, path: str) -> Kind | None:
+        kind: Kind | None = self._cache.fact("disk", path)
+        return kind
+
+    def _kind_on_disk(self, path: str) -> Kind | None:
+        location = self.absolute(path)
+        if not os.path.exists(location):
+            return None
+        for step in (path, *paths.ancestors(path)):
+            if not step or paths.name(step) == "..":
+                break
+            if paths.name(step) not in self._names_in(paths.parent(step)):
+                return None  # only a file system that ignores case finds it
+        return "folder" if os.path.isdir(location) else "file"
+
+    def _names_in(self, folder: str) -> set[str]:
+        if folder not in self._entries:
+            self._entries[folder] = set()
+            with contextlib.suppress(OSError):
+                self._entries[folder].update(os.listdir(self.absolute(folder)))
+        return self._entries[folder]
+
+    def _read(self, path: str) -> bytes:
+        self._cache.depend("stamp", path)
+        return self._content(path)
+
+    def _content(self, path: str) -> bytes:
+        location = f"{self.root}/{path}"
+        if not self.is_listed(path) and paths.is_outside(self.path_of(os.path.realpath(location))):
+            raise OSError(errno.EACCES, "it leads outside the repository")
+        status = os.stat(location)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        with open(location, "rb") as stream:
+            return stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+
+    def _stamp(self, path: str) -> str:
+        try:
+            status = os.stat(f"{self.root}/{path}")
+            stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+            if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _COARSEST_CLOCK_NS:
+                # A second edit within one clock tick would leave the times as they are.
+                stamp += f" {zlib.crc32(self._content(path))}"
+        except OSError:
+            return ""
+        return stamp

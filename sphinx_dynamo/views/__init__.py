@@ -1,0 +1,1 @@
+"""Format-neutral views of catalogs and matrices, and their text printers."""

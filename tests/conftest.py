@@ -1,0 +1,18 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from repos import Repo
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_SYSTEM=os.devnull, NO_COLOR="1")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository whose origin is https://github.com/acme/widgets."""
+    return Repo(tmp_path / "repo")

@@ -1,0 +1,104 @@
+"""Throwaway git repositories, and the product run on them as users run it."""
+
+import contextlib
+import io
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+URL = "https://github.com/acme/widgets"
+CONF = 'project = "Widgets"\nextensions = ["sphinx_dynamo"]\n'
+LOGGED = re.compile(r"^(.+?):(\d+):(\d+): (ERROR|WARNING): (.*) \[dynamo\.([a-z-]+)\]$", re.M)
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class Build(NamedTuple):
+    status: int
+    log: str
+    """Standard error: the warnings and errors."""
+    progress: str
+    folder: Path
+    root: Path
+
+    @property
+    def findings(self):
+        """(rule, path, line, column) of each finding in the log."""
+        return [
+            (rule, Path(path).relative_to(self.root).as_posix(), int(line), int(column))
+            for path, line, column, _, _, rule in LOGGED.findall(self.log)
+        ]
+
+    def read(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+
+class Repo:
+    def __init__(self, root, git=True):
+        self.root = Path(root).resolve()
+        self.root.mkdir(parents=True, exist_ok=True)
+        if git and not (self.root / ".git").exists():
+            self.git("init", "--quiet", "--initial-branch=main")
+            self.git("remote", "add", "origin", URL + ".git")
+
+    def write(self, files):
+        """Write {path: content}. Text is dedented; bytes are written as they are."""
+        for name, content in files.items():
+            file = self.root / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                content = dedent(content).lstrip("\n").encode()
+            file.write_bytes(content)
+        return self
+
+    def symlink(self, name, target):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).symlink_to(target)
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Tests", "-c", "user.email=tests@example.org"]
+        command = ["git", *identity, *arguments]
+        return subprocess.check_output(command, cwd=self.root, text=True).strip()
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", "Change")
+        return self.git("rev-parse", "HEAD")
+
+    def run(self, *arguments, cwd=""):
+        """The command line, in this process."""
+        from sphinx_dynamo.cli.main import main
+
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            contextlib.chdir(self.root / cwd),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+        ):
+            status = main([str(argument) for argument in arguments])
+        return Run(status, out.getvalue(), err.getvalue())
+
+    def check(self, *arguments):
+        """The findings of `check`, as dictionaries."""
+        run = self.run("check", "--format", "json", *arguments)
+        assert run.status in (0, 1), run.err
+        return json.loads(run.out)
+
+    def build(self, *options, builder="html", source="docs", out=None):
+        """A real `sphinx-build`. A second call with the same output folder is incremental."""
+        folder = self.root.parent / f"{self.root.name}-{out or builder}"
+        command = [sys.executable, "-m", "sphinx", "-b", builder, *options, source, str(folder)]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in done.stderr, done.stderr
+        return Build(done.returncode, done.stderr, done.stdout, folder, self.root)
