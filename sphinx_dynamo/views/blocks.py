@@ -5,10 +5,18 @@ A plain `str` is always literal text; printers escape it for their format.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from sphinx_dynamo.findings.finding import Place
+
+_SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
+
+
+def is_script_link(target: str) -> bool:
+    """Whether following the link would run code. Browsers skip blanks and controls in a scheme."""
+    return re.sub(r"[\x00-\x20]", "", target).lower().startswith(_SCRIPT_SCHEMES)
 
 
 class Span:
