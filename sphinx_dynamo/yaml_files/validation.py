@@ -168,8 +168,8 @@ def _follow(root: Node, steps: Sequence[str | int]) -> tuple[Node, tuple[str | i
     """The node, and the steps taken. pydantic adds steps of its own, which name union members."""
     node, taken = root, []
     for step in steps:
-        if isinstance(node, Table) and isinstance(step, str) and step in node:
-            node = node[step]
+        if isinstance(node, Table) and step in node:
+            node = node[str(step)]
         elif isinstance(node, Items) and isinstance(step, int) and step < len(node):
             node = node[step]
         else:

@@ -1,0 +1,1 @@
+"""Recipe catalogs: their format, their checks against manifests, and their views."""

@@ -1,0 +1,142 @@
+"""Which page shows each entry: its author's, or one that a Sphinx build generates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sphinx_dynamo.catalog.discovery import has_catalog
+from sphinx_dynamo.catalog.entries import Entry, Recipe
+from sphinx_dynamo.catalog.loading import Catalog, catalog_near
+from sphinx_dynamo.catalog.uses import shows_targets
+from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+
+_SPHINX_SUFFIXES = (".md", ".rst")
+_SITE_FILES = ("docs.yml", "conf.py")
+
+
+class Page(NamedTuple):
+    path: str
+    """For a generated page, where it would stand, without a suffix."""
+    has_targets: bool = False
+    """Whether each target has an anchor there."""
+
+
+class GeneratedPage(NamedTuple):
+    directive: str
+    entry_id: str
+    landing_page: str
+
+
+class SitePlan(NamedTuple):
+    pages: dict[str, Page]
+    """By the path of the entry's file."""
+    generated: dict[str, GeneratedPage]
+    """By document name, in the order of the navigation."""
+
+
+def page_folder(project: Project, entry: Entry) -> str:
+    """The folder that an entry's `page` is relative to: the root of its site."""
+    page = entry.text("page")
+    folders = _page_folders(project, paths.parent(entry.path))
+    found = (f for f in folders if page and project.tree.kind(paths.join(f, page)) == "file")
+    return next(found, folders[0])
+
+
+def stated_page(project: Project, entry: Entry) -> str | None:
+    """The repository path that an entry's `page` names, whether or not it exists."""
+    page = entry.text("page")
+    return paths.join(page_folder(project, entry), page) if page else None
+
+
+def written_page(project: Project, entry: Entry) -> str | None:
+    """The entry's page in the repository: where it says, or else in the usual place."""
+    usual = paths.join(page_folder(project, entry), f"{project.settings.recipe_pages}/{entry.slug}")
+    stated = stated_page(project, entry)
+    unstated = [usual + s for s in (".mdx", *_SPHINX_SUFFIXES) if isinstance(entry, Recipe)]
+    candidates = [stated] if stated else unstated
+    return next((path for path in candidates if project.tree.kind(path) == "file"), None)
+
+
+def generated_pages(
+    project: Project, site_root: str, recipe_pages: str, uses: Sequence[Use]
+) -> dict[str, str]:
+    """Each page that a build generates, with the page that puts it in the navigation."""
+    generated = plan_site(project, site_root, recipe_pages, uses).generated
+    return {docname: page.landing_page for docname, page in generated.items()}
+
+
+def plan_site(project: Project, site_root: str, recipe_pages: str, uses: Sequence[Use]) -> SitePlan:
+    plan = SitePlan({}, {})
+    own = sorted(
+        (use for use in uses if use.site == site_root and use.name.startswith("recipe")),
+        key=lambda use: (use.page, use.line),
+    )
+    if not own or not has_catalog(project):
+        return plan
+    shown: dict[tuple[str, str], list[Use]] = {}
+    for use in own:
+        shown.setdefault((use.name, use.argument), []).append(use)
+    taken = {use.page for use in own}
+    catalog = catalog_near(project, site_root)
+    landing = next((use.page for use in own if use.name == "recipe-catalog"), None)
+
+    for entry in _published(catalog):
+        folder = recipe_pages if isinstance(entry, Recipe) else f"{recipe_pages}/benchmarks"
+        docname = paths.join(folder, entry.slug)
+        showing = shown.get((entry.kind, entry.id), [])
+        stated = stated_page(project, entry)
+        if not (stated and _is_page_of(project, site_root, stated)):
+            stated = None
+        usual = _author_page(project, site_root, docname)
+        homes = [use.page for use in showing if "sections" not in use.options]
+        homes += [use.page for use in showing if use.page == usual or _is_spread(use, showing)]
+        if page := stated or next(iter(homes), None) or (usual not in taken and usual):
+            has_targets = any(use.page == page and shows_targets(use) for use in showing)
+            plan.pages[entry.path] = Page(page, has_targets)
+        elif landing and (isinstance(entry, Recipe) or catalog.related(entry)):
+            while docname in plan.generated or _author_page(project, site_root, docname):
+                docname += "-recipe"
+            plan.generated[docname] = GeneratedPage(entry.kind, entry.id, landing)
+            plan.pages[entry.path] = Page(paths.join(site_root, docname), has_targets=True)
+    return plan
+
+
+def _published(catalog: Catalog) -> list[Entry]:
+    return [*catalog.recipes.active.values(), *catalog.benchmarks.active.values()]
+
+
+def _is_spread(use: Use, showing: list[Use]) -> bool:
+    """A page that places several parts of a recipe is its page; one that quotes a part is not."""
+    return "picker" in use.options.get("sections", "") or (
+        sum(other.page == use.page for other in showing) > 1
+    )
+
+
+def _is_page_of(project: Project, site_root: str, path: str) -> bool:
+    return (
+        paths.is_under(path, site_root)
+        and paths.suffix(path) in _SPHINX_SUFFIXES
+        and project.tree.kind(path) == "file"
+    )
+
+
+def _author_page(project: Project, site_root: str, docname: str) -> str | None:
+    stem = paths.join(site_root, docname)
+    candidates = (
+        stem + name + suffix for name in ("", "/index") for suffix in (*_SPHINX_SUFFIXES, ".ipynb")
+    )
+    return next((path for path in candidates if project.tree.kind(path) == "file"), None)
+
+
+def _page_folders(project: Project, folder: str) -> list[str]:
+    """The sites above a catalog, the repository's other sites, then the other folders above."""
+
+    def find() -> list[str]:
+        above = list(paths.ancestors(folder))
+        sites = project.settings.sites or [*map(paths.parent, project.discover(*_SITE_FILES))]
+        return list(dict.fromkeys([*(f for f in above if f in sites), *sites, *reversed(above)]))
+
+    return project.cache.once(f"catalog-page-folders:{folder}", find) or [""]
