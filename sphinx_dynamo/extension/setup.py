@@ -4,7 +4,7 @@ from sphinx.application import Sphinx
 
 from sphinx_dynamo.extension.catalog.setup import setup_catalog
 from sphinx_dynamo.extension.configuration import setup_configuration
-from sphinx_dynamo.extension.matrix import setup_matrix
+from sphinx_dynamo.extension.matrix.setup import setup_matrix
 from sphinx_dynamo.extension.state import setup_state
 
 

@@ -141,7 +141,7 @@ def _table(block: view.Table, printer: NodePrinter) -> list[nodes.Node]:
 def table_node(
     header: nodes.row | None, rows: Sequence[nodes.row], caption: str, classes: Iterable[str]
 ) -> nodes.table:
-    widths = _column_widths([header, *rows] if header else rows)
+    widths = column_widths([header, *rows] if header else rows)
     group = nodes.tgroup("", *(nodes.colspec(colwidth=w) for w in widths), cols=len(widths))
     if header:
         group += nodes.thead("", header)
@@ -150,11 +150,11 @@ def table_node(
     return nodes.table("", *title, group, classes=["colwidths-auto", *classes])
 
 
-def _column_widths(rows: Sequence[nodes.row]) -> list[int]:
+def column_widths(rows: Sequence[nodes.row]) -> list[int]:
     """The text builder wraps each cell at its column's width, even inside a word."""
     widths = [1] * len(rows[0])
     for row in rows:
-        for index, entry in enumerate(row.children):
+        for index, entry in enumerate(row.children if len(row) == len(widths) else ()):
             text = entry.astext()
             longest_word = max(map(column_width, text.split()), default=0)
             wanted = max(min(column_width(text), _TEXT_COLUMN), longest_word)

@@ -6,6 +6,7 @@ A plain `str` is always literal text; printers escape it for their format.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -59,6 +60,44 @@ class PathLink(Span):
     fragment: str = ""
 
 
+@dataclass(frozen=True)
+class Status(Span):
+    """A word, and a symbol for the formats that can show one."""
+
+    label: str
+    glyph: str
+    """For HTML, where it sits on a badge in the colour of `tone`."""
+    emoji: str
+    """For Markdown, which has no colours."""
+    tone: str
+
+
+@dataclass(frozen=True)
+class NoteMark(Span):
+    """Points at notes of the `Grid` that it stands in, counted from 1."""
+
+    numbers: tuple[int, ...]
+
+
+def plain_text(content: Inline) -> str:
+    return "".join(map(_plain_span, content))
+
+
+def _plain_span(span: str | Span) -> str:
+    if isinstance(span, (Strong, Emphasis, WrittenLink, PathLink)):
+        return plain_text(span.content)
+    if isinstance(span, Code):
+        return span.text
+    if isinstance(span, Status):
+        return span.label
+    return span if isinstance(span, str) else ""
+
+
+def joined(parts: Iterable[Inline], separator: str) -> Inline:
+    """The parts that are not empty, with `separator` between them."""
+    return tuple(span for part in parts if part for span in (separator, *part))[1:]
+
+
 class Block:
     """Content that stands on its own lines."""
 
@@ -92,6 +131,25 @@ class Table(Block):
     caption: str = ""
     searchable: bool = False
     classes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RowGroup:
+    title: Inline
+    rows: tuple[tuple[Inline, ...], ...]
+
+
+@dataclass(frozen=True)
+class Grid(Block):
+    """A table whose first column labels its rows, followed by a legend and numbered notes."""
+
+    caption: str
+    header: tuple[Inline, ...]
+    groups: tuple[RowGroup, ...]
+    centred: tuple[bool, ...]
+    """By column: whether it holds statuses."""
+    legend: tuple[Inline, ...] = ()
+    notes: tuple[Inline, ...] = ()
 
 
 @dataclass(frozen=True)

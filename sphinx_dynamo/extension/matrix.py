@@ -1,5 +1,0 @@
-from sphinx.application import Sphinx
-
-
-def setup_matrix(app: Sphinx) -> None:
-    pass

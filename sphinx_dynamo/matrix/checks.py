@@ -1,0 +1,50 @@
+"""Every fault of the matrices that pages use, and of those uses."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import partial
+
+from sphinx_dynamo.findings.finding import Finding, InputError, restore_findings
+from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, files_named
+from sphinx_dynamo.project import Project
+
+
+def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
+    stored = project.cache.stored
+    rows = []
+    for path in dict.fromkeys(file.path for _, file in files_named(project, uses)):
+        rows += stored(f"matrix-findings:{path}", partial(_file_findings, project, path))
+    for use in uses:
+        if use.name in (TABLE, ROLE, RECIPE_TABLE):
+            rows += stored(f"matrix-use:{json.dumps(use)}", partial(_use_findings, project, use))
+    return list(dict.fromkeys(restore_findings(rows)))
+
+
+# The imports below are local because a cached run, and a site with no matrix, does without them.
+
+
+def _file_findings(project: Project, path: str) -> list[Finding]:
+    from sphinx_dynamo.matrix.reader import read_matrix
+
+    return read_matrix(project, path).findings
+
+
+def _use_findings(project: Project, use: Use) -> list[Finding]:
+    from sphinx_dynamo.matrix.selection import select
+    from sphinx_dynamo.matrix.views import cell_view, matrix_of
+
+    try:
+        if use.name == TABLE:
+            select(matrix_of(project, use), use, use.options)
+        elif use.name == ROLE:
+            cell_view(project, use)
+        else:
+            from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
+
+            recipe_matrix_view(project, use)
+    except InputError as error:
+        return [finding for finding in error.findings if finding.path == use.path]
+    return []

@@ -1,0 +1,31 @@
+"""The links and paths that matrices hold, for the resolver to check and for moves to mend."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.matrix.uses import files_named, written_file
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+
+
+def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]]:
+    named = files_named(project, uses)
+    found: list[tuple[str, Link]] = []
+    for use, file in named:
+        written = written_file(use)
+        is_own = file.folder == paths.parent(use.path) and use.page and not written.startswith("/")
+        detail = None if is_own else file.folder
+        found.append((use.path, Link(LinkKind.PATH, written, use.line, use.column, detail=detail)))
+    for path in dict.fromkeys(file.path for _, file in named):
+        links = project.cache.stored(f"matrix-links:{path}", partial(_links_in, project, path))
+        found += [(path, Link(*link)) for link in links]
+    return list(dict.fromkeys(found))
+
+
+def _links_in(project: Project, path: str) -> list[Link]:
+    from sphinx_dynamo.matrix.reader import read_matrix  # a cached run does without
+
+    return read_matrix(project, path).links

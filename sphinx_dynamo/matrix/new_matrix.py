@@ -1,0 +1,61 @@
+"""Starts a matrix file from a table that a page already has."""
+
+from __future__ import annotations
+
+import os
+import re
+
+import yaml
+
+from sphinx_dynamo.findings.finding import InputError, UsageError
+from sphinx_dynamo.matrix.importing.matrix_data import matrix_data
+from sphinx_dynamo.matrix.importing.page_cells import PageCells
+from sphinx_dynamo.matrix.importing.page_tables import table_at
+from sphinx_dynamo.matrix.uses import SUFFIXES
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+
+
+class _TextDumper(yaml.SafeDumper):
+    """Every scalar is read as text, so only what would be null or a merge key needs quotes."""
+
+    yaml_implicit_resolvers = {
+        first: [(tag, pattern) for tag, pattern in found if tag.endswith((":null", ":merge"))]
+        for first, found in yaml.SafeDumper.yaml_implicit_resolvers.items()
+    }
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def new_matrix(project: Project, file: str, page: str, line: int) -> None:
+    """Both paths are repository paths. Raises UsageError, and never overwrites."""
+    tree = project.tree
+    if paths.suffix(file) not in SUFFIXES:
+        raise UsageError(f"{file}: a matrix file ends in .yaml or .yml")
+    if paths.is_outside(tree.real(file)):
+        raise UsageError(f"{file} lies outside the repository")
+    page = tree.real(page)
+    try:
+        lines = re.split(r"\r?\n", tree.read_text(page))
+        table = table_at(tree, page, lines, line)
+    except InputError as error:
+        raise UsageError(error.findings[0].message) from error
+    data = matrix_data(table, PageCells(tree, page, lines, table.last_line, tree.real(file)))
+    text = yaml.dump(
+        data,
+        Dumper=_TextDumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=2**20,
+    )
+    location = tree.absolute(file)
+    try:
+        os.makedirs(os.path.dirname(location), exist_ok=True)
+        with open(location, "x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except FileExistsError as error:
+        raise UsageError(f"{file} exists already") from error
+    except OSError as error:
+        raise UsageError(f"{file} cannot be written: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""Marked regions of Markdown and MDX files, which `generate` fills with a view."""

@@ -1,0 +1,161 @@
+"""Finds the regions that differ from their data, and the edits that refresh them."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
+
+from sphinx_dynamo.findings.finding import Edit, Finding, InputError, restore_findings
+from sphinx_dynamo.markup.document import GITHUB, MDX, Use
+from sphinx_dynamo.markup.library import Library
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.regions import marks as marking
+from sphinx_dynamo.regions.marks import Region, invalid, is_mdx
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.views.blocks import PathLink, WrittenLink
+
+LinkFor = Callable[[str, PathLink | WrittenLink], str | None]
+STALE = "generated-stale"
+
+_CONTAINERS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*+")
+_TOP_LEVEL = 2
+
+
+def check_regions(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
+    """Faults in the data are left to the checks of matrices and catalogs."""
+    findings = _judge(project, marks, link_for)
+    return [f for f in findings if f.rule in (STALE, marking.INVALID)]
+
+
+def region_edits(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Edit]:
+    """Raises InputError if any mark, or the data of any region, is faulty."""
+    findings = _judge(project, marks, link_for)
+    if faults := [finding for finding in findings if finding.rule != STALE]:
+        raise InputError(*faults)
+    return [edit for finding in findings for edit in finding.edits]
+
+
+def render_region(project: Project, use: Use, link_for: LinkFor) -> str:
+    """A whole region for a new page at `use.path`; a `.mdx` file gets MDX.
+
+    `use` may also be an opening mark, whose own delimiters then decide.
+    """
+    if use.name == "mark":
+        mdx, opening, use = is_mdx(use), use.argument, marking.parse_mark(use)
+    else:
+        mdx = paths.suffix(use.path) == ".mdx"
+        opening = marking.opening_mark(use, mdx)
+    use = use._replace(page="", site=None)
+    body = _block(project, use, link_for, mdx, _TOP_LEVEL, indent="")
+    return f"{opening}{body}{marking.comment('/sphinx-dynamo', mdx)}\n"
+
+
+def _judge(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
+    rows = []
+    for path, own in marking.by_file(marks).items():
+        compute = _MarkedFile(project, path, own, link_for).findings
+        rows += project.cache.stored(f"regions:{json.dumps(own)}", compute)
+    return list(dict.fromkeys(restore_findings(rows)))
+
+
+def _block(
+    project: Project, use: Use, link_for: LinkFor, mdx: bool, heading_level: int, indent: str
+) -> str:
+    """Everything between two marks that stand on their own lines."""
+    from sphinx_dynamo.regions.content import block_content  # a cached run does without
+    from sphinx_dynamo.views.markdown_spans import SpanPrinter
+
+    spans = SpanPrinter(partial(link_for, use.path))
+    lines = ["", *block_content(project, use, spans, mdx, heading_level).split("\n"), ""]
+    return "".join(f"\n{indent + line if line else indent.rstrip()}" for line in lines) + (
+        f"\n{indent}"
+    )
+
+
+class _MarkedFile:
+    def __init__(self, project: Project, path: str, marks: list[Use], link_for: LinkFor) -> None:
+        self._project, self._path, self._marks, self._link_for = project, path, marks, link_for
+
+    def findings(self) -> list[Finding]:
+        regions, findings = marking.pair_marks(self._marks)
+        # While marks are amiss, a region may span text that its author means to keep.
+        is_safe = not findings
+        for region in regions:
+            try:
+                edit = self._edit(region)
+            except InputError as error:
+                findings += error.findings
+                continue
+            if edit.old.replace("\r\n", "\n") != edit.new:
+                what = " ".join(filter(None, (region.use.name, region.use.argument)))
+                message = "this region differs from its data; run sphinx-dynamo generate"
+                stale = region.opening.place.finding(STALE, message, what.removeprefix("role:"))
+                findings.append(stale._replace(edits=(edit,) * is_safe))
+        return findings
+
+    @cached_property
+    def _text(self) -> str:
+        return self._project.tree.read_text(self._path)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+
+    def _offset(self, mark: Use) -> int:
+        return self._line_starts[mark.line - 1] + mark.column - 1
+
+    def _before(self, mark: Use) -> str:
+        return self._text[self._line_starts[mark.line - 1] : self._offset(mark)]
+
+    def _after(self, mark: Use) -> str:
+        return self._text[self._offset(mark) + len(mark.argument) : self._line_starts[mark.line]]
+
+    def _edit(self, region: Region) -> Edit:
+        opening, closing, use = region
+        if paths.suffix(self._path) == ".mdx" and not (is_mdx(opening) and is_mdx(closing)):
+            raise invalid(opening, "MDX has no HTML comments; write the marks as {/* … */}")
+        old = self._text[self._offset(opening) + len(opening.argument) : self._offset(closing)]
+        if opening.line == closing.line and use.name == "role:support":
+            new = self._inline(region)
+        else:
+            before = self._before(opening)
+            if not _CONTAINERS.fullmatch(before) or self._after(closing).strip():
+                raise invalid(opening, "the marks of this region need lines of their own")
+            indent = re.sub(r"[^>\s]", " ", before)
+            level = self._heading_level(opening)
+            new = _block(self._project, use, self._link_for, is_mdx(opening), level, indent)
+        return Edit(self._path, opening.line, opening.column + len(opening.argument), old, new)
+
+    def _inline(self, region: Region) -> str:
+        from sphinx_dynamo.regions.content import sound_cell
+        from sphinx_dynamo.views.markdown_spans import SpanPrinter
+
+        before = self._before(region.opening)
+        if _CONTAINERS.fullmatch(before) and not is_mdx(region.opening):
+            message = "Markdown reads a line that starts with a comment as HTML; put a word first"
+            raise invalid(region.opening, message)
+        in_table = before.lstrip(" \t>").startswith("|")
+        spans = SpanPrinter(partial(self._link_for, self._path), in_table)
+        return spans.line(sound_cell(self._project, region.use))
+
+    def _heading_level(self, opening: Use) -> int:
+        """One below the author's last heading."""
+        index = bisect_left(self._own_headings, (opening.line, 0))
+        return min(self._own_headings[index - 1][1] + 1, 6) if index else _TOP_LEVEL
+
+    @cached_property
+    def _own_headings(self) -> list[tuple[int, int]]:
+        """The line and level of each heading outside the regions."""
+        dialect = MDX if is_mdx(self._marks[0]) else GITHUB
+        document = Library(self._project.tree, self._project.cache).document(self._path, dialect)
+        lines = [mark.line for mark in self._marks]
+        return [
+            (heading.line, heading.level)
+            for heading in document.headings
+            if not (index := bisect_left(lines, heading.line))
+            or marking.is_closing(self._marks[index - 1])
+        ]
