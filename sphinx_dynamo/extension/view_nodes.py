@@ -8,13 +8,15 @@ from functools import singledispatch
 
 from docutils import nodes
 from docutils.utils import column_width
+from sphinx.writers.html5 import HTML5Translator
 from sphinx_design.shared import PassthroughTextElement, create_component
 
 from sphinx_dynamo.extension.state import REPOSITORY_PATH, WRITTEN_AT
 from sphinx_dynamo.views import blocks as view
 
 _CARD_COLUMNS = "sd-row-cols-1 sd-row-cols-sm-1 sd-row-cols-md-2 sd-row-cols-lg-2"
-_TEXT_COLUMN = 36
+_HEADER_LINE, _CELL_LINE = 10, 36
+_MARKED_IN_TEXT = (nodes.strong, nodes.emphasis, nodes.literal)
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,20 @@ def _strong(span: view.Strong, printer: NodePrinter) -> list[nodes.Node]:
 @span_nodes.register
 def _emphasis(span: view.Emphasis, printer: NodePrinter) -> list[nodes.Node]:
     return [nodes.emphasis("", "", *printer.inline(span.content))]
+
+
+class dynamo_break(nodes.inline):
+    """A new line in HTML. Other writers have none inside a paragraph, and print its text."""
+
+
+@span_nodes.register
+def _line_break(span: view.LineBreak, printer: NodePrinter) -> list[nodes.Node]:
+    return [dynamo_break("", "; ")]
+
+
+def visit_break(html: HTML5Translator, node: dynamo_break) -> None:
+    html.body.append("<br />")
+    raise nodes.SkipNode
 
 
 @span_nodes.register
@@ -141,7 +157,7 @@ def _table(block: view.Table, printer: NodePrinter) -> list[nodes.Node]:
 def table_node(
     header: nodes.row | None, rows: Sequence[nodes.row], caption: str, classes: Iterable[str]
 ) -> nodes.table:
-    widths = column_widths([header, *rows] if header else rows)
+    widths = column_widths(header, rows)
     group = nodes.tgroup("", *(nodes.colspec(colwidth=w) for w in widths), cols=len(widths))
     if header:
         group += nodes.thead("", header)
@@ -150,15 +166,17 @@ def table_node(
     return nodes.table("", *title, group, classes=["colwidths-auto", *classes])
 
 
-def column_widths(rows: Sequence[nodes.row]) -> list[int]:
+def column_widths(header: nodes.row | None, rows: Sequence[nodes.row]) -> list[int]:
     """The text builder wraps each cell at its column's width, even inside a word."""
-    widths = [1] * len(rows[0])
-    for row in rows:
+    widths = [1] * len(header or rows[0])
+    for row in (header, *rows) if header else rows:
+        longest_line = _HEADER_LINE if row is header else _CELL_LINE
         for index, entry in enumerate(row.children if len(row) == len(widths) else ()):
             text = entry.astext()
             longest_word = max(map(column_width, text.split()), default=0)
-            wanted = max(min(column_width(text), _TEXT_COLUMN), longest_word)
-            widths[index] = max(widths[index], wanted + len("****"))
+            has_marks = entry.next_node(lambda node: isinstance(node, _MARKED_IN_TEXT))
+            wanted = max(min(column_width(text), longest_line), longest_word)
+            widths[index] = max(widths[index], wanted + (len("****") if has_marks else 1))
     return widths
 
 

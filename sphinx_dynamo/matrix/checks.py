@@ -42,9 +42,9 @@ def _use_findings(project: Project, use: Use) -> list[Finding]:
         elif use.name == ROLE:
             cell_view(project, use)
         else:
-            from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
+            from sphinx_dynamo.matrix.recipe_matrix import check_options
 
-            recipe_matrix_view(project, use)
+            check_options(use)
     except InputError as error:
         return [finding for finding in error.findings if finding.path == use.path]
     return []

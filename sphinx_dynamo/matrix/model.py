@@ -5,7 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sphinx_dynamo.views.blocks import Emphasis, Inline, Status, Strong, WrittenLink, joined
+from sphinx_dynamo.views.blocks import (
+    Emphasis,
+    Inline,
+    Status,
+    Strong,
+    WrittenLink,
+    joined,
+    plain_text,
+)
 
 MAX_CELLS = 250_000
 
@@ -39,7 +47,9 @@ class Cell(NamedTuple):
 
     def content(self, status: Inline) -> Inline:
         """What the cell shows, less its notes."""
-        main = linked(joined((status, self.text), " "), self.link)
+        is_aside = status and self.text and not plain_text(self.text).startswith("(")
+        text = ("(", *self.text, ")") if is_aside else self.text
+        main = linked(joined((status, text), " "), self.link)
         return joined((main, (f"since {self.since}",) if self.since else ()), " ")
 
 

@@ -58,9 +58,27 @@ def _read(project: Project, path: str) -> Reading:
     fields = FieldReader(project.tree, path, root.table("notes"), problems)
     sources = SourceValues(project)
     matrix = _MatrixReader(root, fields, sources).read()
-    findings = sorted(set(problems), key=lambda finding: (*finding[2:5], finding.rule))
+    cut = set(_keys_cut_from_text(root)) if problems else set()
+    explained = {_with_comma_hint(finding, cut) for finding in problems}
+    findings = sorted(explained, key=lambda finding: (*finding[2:5], finding.rule))
     links = sorted(set(fields.links), key=lambda link: (link.line, link.column))
     return Reading(matrix, findings, links, sorted(sources.files))
+
+
+def _keys_cut_from_text(node: Node) -> Iterator[Place]:
+    """In `{note: a, b}`, YAML ends the note at the comma and takes `b` for a key."""
+    for key, value in entries(node) if isinstance(node, Table) else ():
+        if value == "" and value.place == key.end_place:
+            yield key.place
+        yield from _keys_cut_from_text(value)
+
+
+def _with_comma_hint(finding: Finding, cut: set[Place]) -> Finding:
+    if Place(*finding[1:4]) not in cut or not finding.message.startswith("unknown"):
+        return finding
+    fault = finding.message.partition(";")[0]
+    message = f"{fault}; inside {{ }}, put text that holds a comma in quotes"
+    return finding._replace(message=message, fix=None)
 
 
 class _MatrixReader:
@@ -191,12 +209,7 @@ class _MatrixReader:
 
     def _report_unknown(self, column: Text, node: Node) -> None:
         near = nearest(column, self._column_ids)
-        if near:
-            hint = f"did you mean {near}?"
-        elif isinstance(node, Text) and not node:
-            hint = "inside { }, put text that holds a comma in quotes"
-        else:
-            hint = f"the choices are {listed(self._column_ids)}"
+        hint = f"did you mean {near}?" if near else f"the choices are {listed(self._column_ids)}"
         kind = "row" if self._symmetric else "column"
         self._fields.fault(column, f"unknown {kind} {column}; {hint}", near)
         if isinstance(node, Table):

@@ -15,26 +15,7 @@ _SPELLINGS = {
     "unknown": "❔ ❓ ?; unknown, untested, not tested, tbd",
     "n/a": "➖ — – -; n/a, na, not applicable",
 }
-AMBIGUOUS = frozenset(
-    [
-        "y",
-        "n",
-        "na",
-        "full",
-        "stable",
-        "ga",
-        "done",
-        "soon",
-        "preview",
-        "beta",
-        "tbd",
-        "—",
-        "–",
-        "-",
-        "!",
-        "?",
-    ]
-)
+AMBIGUOUS = {"y", "n", "na", "full", "stable", "ga", "done", "soon", "preview", "beta", *"—–-!?"}
 """These alone do not show that a column holds statuses."""
 SHORTCODES = {
     ":white_check_mark:": "✅",

@@ -38,7 +38,7 @@ def _view(project: Project, use: Use) -> tuple[Block, ...]:
     from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
 
     if use.name == RECIPE_TABLE:
-        return (recipe_matrix_view(project, use),)
+        return recipe_matrix_view(project, use)
     return catalog_view(project, use)
 
 

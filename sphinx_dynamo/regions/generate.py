@@ -88,7 +88,9 @@ class _MarkedFile:
             try:
                 edit = self._edit(region)
             except InputError as error:
-                findings += error.findings
+                # The catalog gives no findings for faults that its own check reports.
+                message = "the catalog has errors; sphinx-dynamo check lists them"
+                findings += error.findings or [region.use.place.finding("catalog-invalid", message)]
                 continue
             if edit.old.replace("\r\n", "\n") != edit.new:
                 what = " ".join(filter(None, (region.use.name, region.use.argument)))

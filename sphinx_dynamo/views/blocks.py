@@ -79,6 +79,11 @@ class NoteMark(Span):
     numbers: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class LineBreak(Span):
+    """Sets the items of a table cell apart."""
+
+
 def plain_text(content: Inline) -> str:
     return "".join(map(_plain_span, content))
 
@@ -90,10 +95,12 @@ def _plain_span(span: str | Span) -> str:
         return span.text
     if isinstance(span, Status):
         return span.label
+    if isinstance(span, LineBreak):
+        return " "
     return span if isinstance(span, str) else ""
 
 
-def joined(parts: Iterable[Inline], separator: str) -> Inline:
+def joined(parts: Iterable[Inline], separator: str | Span) -> Inline:
     """The parts that are not empty, with `separator` between them."""
     return tuple(span for part in parts if part for span in (separator, *part))[1:]
 

@@ -37,7 +37,7 @@ class SpanPrinter:
                 parts[index] = self._code(span.text, before)
             elif isinstance(span, (view.Strong, view.Emphasis)):
                 following = spans[index + 1] if index + 1 < len(spans) else ""
-                is_known = isinstance(following, (str, view.NoteMark))
+                is_known = isinstance(following, (str, view.NoteMark, view.LineBreak))
                 after = self._span(following)[:1] if is_known else "*"
                 parts[index] = _emphasised(span, parts[index], before, after)
             before = parts[index][-1:] or before
@@ -69,6 +69,8 @@ class SpanPrinter:
             return escape_text(span)
         if isinstance(span, _Link):
             return f"[{self._inline(span.content)}]({escape_url(span.url)})"
+        if isinstance(span, view.LineBreak):
+            return "<br />"
         if isinstance(span, view.NoteMark):
             return f"<sup>{','.join(map(str, span.numbers))}</sup>"
         if isinstance(span, (view.Strong, view.Emphasis)):

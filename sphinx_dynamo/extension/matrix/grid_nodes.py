@@ -9,7 +9,14 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
-from sphinx_dynamo.extension.view_nodes import NodePrinter, block_nodes, span_nodes, table_node
+from sphinx_dynamo.extension.view_nodes import (
+    NodePrinter,
+    block_nodes,
+    dynamo_break,
+    span_nodes,
+    table_node,
+    visit_break,
+)
 from sphinx_dynamo.views import blocks as view
 
 MOST_SPELLED_COLUMNS = 5
@@ -62,7 +69,8 @@ def _grid(grid: view.Grid, printer: NodePrinter) -> list[nodes.Node]:
     frame = dynamo_grid("", table, label=name)
     whole = nodes.container("", frame, classes=["dynamo-matrix"])
     if grid.legend:
-        whole += printer.paragraph(view.joined(grid.legend, " · "), "dynamo-legend")
+        items = (nodes.list_item("", printer.paragraph(item)) for item in grid.legend)
+        whole += nodes.bullet_list("", *items, bullet="-", classes=["dynamo-legend"])
     if grid.notes:
         whole += _notes(grid.notes, table, printer)
     return [whole]
@@ -160,5 +168,6 @@ def setup_grid_nodes(app: Sphinx) -> None:
     app.add_node(dynamo_grid, html=(_visit_grid, _depart_grid))
     app.add_node(dynamo_header, html=(_visit_header, _depart_header))
     app.add_node(dynamo_group, html=(_visit_group, _depart_group))
+    app.add_node(dynamo_break, html=(visit_break, None))
     app.add_node(dynamo_status, html=(_visit_status, None))
     app.add_node(dynamo_note_mark, html=(_visit_note_mark, None))

@@ -11,7 +11,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx_dynamo.extension.matrix.grid_nodes import dynamo_grid, dynamo_group
 from sphinx_dynamo.extension.view_nodes import column_widths, table_node
 
-PAGE_CHARACTERS = 96
+PAGE_CHARACTERS = 100
 _CELL_BORDER = 3
 
 
@@ -26,7 +26,7 @@ class FitGridsToPaper(SphinxPostTransform):
 
 def _narrow_tables(table: nodes.table) -> Iterator[nodes.table]:
     header, *rows = table.findall(nodes.row)
-    widths = column_widths([header, *rows])
+    widths = column_widths(header, rows)
     for number, columns in enumerate(_column_sets(widths)):
         body = [_part(row, columns) for row in rows]
         if number:  # a triangle's first rows end before these columns

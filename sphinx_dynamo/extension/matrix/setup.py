@@ -44,7 +44,7 @@ class RecipeMatrix(ViewDirective):
 
         use = self.record_use()
         try:
-            return self.show([recipe_matrix_view(project_of(self.env), use)])
+            return self.show(recipe_matrix_view(project_of(self.env), use))
         except InputError:
             return []
 

@@ -87,7 +87,9 @@ class _Import:
     def _take_group_rows(self) -> list[Inline]:
         """A row with a bold label and nothing else, among rows that have more, heads a group."""
         groups, rows, group = [], [], tuple[Any, ...]()
-        is_triangle = len(self._rows) == len(self._header) - 1
+        is_triangle = len(self._rows) == len(self._header) - 1 and not any(
+            any(cell) for number, row in enumerate(self._rows) for cell in row[number + 2 :]
+        )
         for row, following in zip(self._rows, [*self._rows[1:], []], strict=True):
             first, *others = row
             is_bold = len(first.content) == 1 and isinstance(first.content[0], Strong)
