@@ -181,6 +181,10 @@ class Recipe(Entry):
 class Benchmark(Entry):
     kind = "recipe-benchmark"
 
+    @property
+    def result(self) -> str:
+        return self.text("results.summary") if self.is_true("results.available") else ""
+
     def assets(self) -> list[tuple[Value, bool]]:
         return [
             (value, key == "deploy")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sphinx_dynamo.catalog.discovery import has_catalog
 from sphinx_dynamo.catalog.entries import Entry, Recipe
 from sphinx_dynamo.catalog.loading import Catalog, catalog_near
-from sphinx_dynamo.catalog.uses import shows_targets
+from sphinx_dynamo.catalog.uses import SECTIONS, shows_targets
 from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -19,7 +19,6 @@ _SITE_FILES = ("docs.yml", "conf.py")
 
 class Page(NamedTuple):
     path: str
-    """For a generated page, where it would stand, without a suffix."""
     has_targets: bool = False
     """Whether each target has an anchor there."""
 
@@ -61,74 +60,87 @@ def written_page(project: Project, entry: Entry) -> str | None:
 
 
 def generated_pages(
-    project: Project, site_root: str, recipe_pages: str, uses: Sequence[Use]
+    project: Project,
+    site_root: str,
+    recipe_pages: str,
+    uses: Sequence[Use],
+    authored: Iterable[str] | None = None,
 ) -> dict[str, str]:
     """Each page that a build generates, with the page that puts it in the navigation."""
-    generated = plan_site(project, site_root, recipe_pages, uses).generated
+    generated = plan_site(project, site_root, recipe_pages, uses, authored).generated
     return {docname: page.landing_page for docname, page in generated.items()}
 
 
-def plan_site(project: Project, site_root: str, recipe_pages: str, uses: Sequence[Use]) -> SitePlan:
+def plan_site(
+    project: Project,
+    site_root: str,
+    recipe_pages: str,
+    uses: Sequence[Use],
+    authored: Iterable[str] | None = None,
+) -> SitePlan:
+    """`authored` are the site's own pages; by default, its Markdown and reStructuredText files."""
     plan = SitePlan({}, {})
     own = sorted(
-        (use for use in uses if use.site == site_root and use.name.startswith("recipe")),
+        (
+            use
+            for use in uses
+            if use.site == site_root and use.name != "mark" and "recipe" in use.name
+        ),
         key=lambda use: (use.page, use.line),
     )
     if not own or not has_catalog(project):
         return plan
+    if authored is None:
+        files = project.tree.files_under(site_root)
+        authored = (file for file in files if paths.suffix(file) in _SPHINX_SUFFIXES)
+    # Some file systems ignore case, and `dirhtml` gives x.md and x/index.md one URL.
+    by_url = {paths.without_suffix(p).removesuffix("/index").casefold(): p for p in authored}
+    site_pages = set(by_url.values())
+
+    def occupant(docname: str) -> str | None:
+        return by_url.get(paths.join(site_root, docname).removesuffix("/index").casefold())
+
     shown: dict[tuple[str, str], list[Use]] = {}
     for use in own:
         shown.setdefault((use.name, use.argument), []).append(use)
-    taken = {use.page for use in own}
+    taken = {use.page for use in own if use.name in SECTIONS}
     catalog = catalog_near(project, site_root)
     landing = next((use.page for use in own if use.name == "recipe-catalog"), None)
 
     for entry in _published(catalog):
         folder = recipe_pages if isinstance(entry, Recipe) else f"{recipe_pages}/benchmarks"
         docname = paths.join(folder, entry.slug)
-        showing = shown.get((entry.kind, entry.id), [])
-        stated = stated_page(project, entry)
-        if not (stated and _is_page_of(project, site_root, stated)):
-            stated = None
-        usual = _author_page(project, site_root, docname)
-        homes = [use.page for use in showing if "sections" not in use.options]
-        homes += [use.page for use in showing if use.page == usual or _is_spread(use, showing)]
-        if page := stated or next(iter(homes), None) or (usual not in taken and usual):
+        showing, usual = shown.get((entry.kind, entry.id), []), occupant(docname)
+        homes = [stated_page(project, entry)]
+        homes += [use.page for use in showing if use.page == usual]
+        homes += [use.page for use in showing if _is_home(use, showing)]
+        homes += [usual] * (usual not in taken)
+        if page := next((home for home in homes if home in site_pages), None):
             has_targets = any(use.page == page and shows_targets(use) for use in showing)
             plan.pages[entry.path] = Page(page, has_targets)
         elif landing and (isinstance(entry, Recipe) or catalog.related(entry)):
-            while docname in plan.generated or _author_page(project, site_root, docname):
+            while docname in plan.generated or occupant(docname):
                 docname += "-recipe"
             plan.generated[docname] = GeneratedPage(entry.kind, entry.id, landing)
-            plan.pages[entry.path] = Page(paths.join(site_root, docname), has_targets=True)
+            plan.pages[entry.path] = Page(generated_path(site_root, docname), has_targets=True)
     return plan
+
+
+def generated_path(site_root: str, docname: str) -> str:
+    """The path by which links name a generated page."""
+    return paths.join(site_root, docname + ".md")
 
 
 def _published(catalog: Catalog) -> list[Entry]:
     return [*catalog.recipes.active.values(), *catalog.benchmarks.active.values()]
 
 
-def _is_spread(use: Use, showing: list[Use]) -> bool:
-    """A page that places several parts of a recipe is its page; one that quotes a part is not."""
-    return "picker" in use.options.get("sections", "") or (
-        sum(other.page == use.page for other in showing) > 1
-    )
-
-
-def _is_page_of(project: Project, site_root: str, path: str) -> bool:
-    return (
-        paths.is_under(path, site_root)
-        and paths.suffix(path) in _SPHINX_SUFFIXES
-        and project.tree.kind(path) == "file"
-    )
-
-
-def _author_page(project: Project, site_root: str, docname: str) -> str | None:
-    stem = paths.join(site_root, docname)
-    candidates = (
-        stem + name + suffix for name in ("", "/index") for suffix in (*_SPHINX_SUFFIXES, ".ipynb")
-    )
-    return next((path for path in candidates if project.tree.kind(path) == "file"), None)
+def _is_home(use: Use, showing: list[Use]) -> bool:
+    """An entry lives where all of it, or several parts, show; not where one part is quoted."""
+    if "target" in use.options:
+        return False
+    sections = use.options.get("sections", "picker")
+    return "picker" in sections or sum(other.page == use.page for other in showing) > 1
 
 
 def _page_folders(project: Project, folder: str) -> list[str]:

@@ -125,6 +125,7 @@ class Vocabulary:
         titles = dict.fromkeys(index.texts("facets"), "") | index.mapping("facets")
         self._titles = {name: title for name, title in titles.items() if title}
         self.filters = list(dict.fromkeys([*FILTERS, *titles]))
+        self.own_facets = self.filters[len(FILTERS) :]
         self._index = index
         self.providers = {
             key_of(key.removesuffix(".name")): name
@@ -158,6 +159,16 @@ class Vocabulary:
     def keys(self, facet: str, text: str) -> set[str]:
         return {term.key for term in self.terms(facet, text)}
 
+    def remark(self, facet: str, text: str) -> str:
+        """What a GPU's or an engine's spelling says besides the name: `single node`, a version."""
+        if key_of(text) in self.known(facet):
+            return ""
+        if facet == "engine":
+            return "".join(_VERSION.findall(text)).strip()
+        parts = _gpu_parts(text)
+        others = [part for part in parts if not self._gpu_in(part)]
+        return ", ".join(others) if len(others) < len(parts) else ""
+
     def _table(self, facet: str) -> tuple[dict[str, str], dict[str, str]]:
         if facet not in self._tables:
             aliases = self._index.mapping(f"aliases.{facet}")
@@ -184,7 +195,7 @@ class Vocabulary:
         if facet == "engine":
             return _ENGINE_NAME.findall(key_of(text))[:1] or [_VERSION.sub("", text)]
         if facet == "gpu":
-            parts = [part.strip() for part in _GPU_SEPARATOR.split(text) if part.strip()]
+            parts = _gpu_parts(text)
             return list(filter(None, map(self._gpu_in, parts))) or parts
         return [text]
 
@@ -196,6 +207,10 @@ class Vocabulary:
         words = re.findall(r"[^\W_]+", re.sub(r"^\d+[x×]", "", part.casefold()))
         name = next((word for word in words if word in known or is_gpu_name(word)), None)
         return name and name.upper()
+
+
+def _gpu_parts(text: str) -> list[str]:
+    return [part.strip() for part in _GPU_SEPARATOR.split(text) if part.strip()]
 
 
 def _sentence_case(text: str) -> str:

@@ -1,5 +1,82 @@
+"""Connects the catalog to Sphinx. A site without one imports no more than this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from sphinx_dynamo.catalog.discovery import has_catalog
+from sphinx_dynamo.extension.catalog.directives import (
+    Recipe,
+    RecipeBenchmark,
+    RecipeCatalog,
+    RecipeRole,
+    RecipeWhen,
+)
+from sphinx_dynamo.extension.catalog.elements import setup_elements
+from sphinx_dynamo.extension.state import project_of, records
+from sphinx_dynamo.extension.view_directive import add_assets
+
+_STUB_FOLDER = "dynamo-recipes"
+_DIRECTIVES = (RecipeCatalog, Recipe, RecipeBenchmark, RecipeWhen)
+_STATIC = Path(__file__).with_name("static")
+
+
+def _pages_that_show_it(env: BuildEnvironment) -> list[str]:
+    return [
+        docname
+        for docname, record in records(env).items()
+        if docname in env.found_docs and any("recipe" in use.name for use in record.uses)
+    ]
+
+
+def _builder_inited(app: Sphinx) -> None:
+    stubs = Path(app.doctreedir, _STUB_FOLDER)
+    if has_catalog(project_of(app.env)) or stubs.exists():
+        from sphinx_dynamo.extension.catalog.generated import add_generated_pages
+
+        add_generated_pages(app, stubs)
+
+
+def _env_get_outdated(
+    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
+) -> Iterable[str]:
+    if not (docnames := _pages_that_show_it(env)):
+        return ()
+    from sphinx_dynamo.extension.catalog.content import outdated_pages
+
+    return outdated_pages(env, docnames, added | changed)
+
+
+def _env_updated(app: Sphinx, env: BuildEnvironment) -> None:
+    if docnames := _pages_that_show_it(env):
+        from sphinx_dynamo.extension.catalog.content import remember_pages
+
+        remember_pages(env, docnames)
+
+
+def _build_finished(app: Sphinx, error: Any) -> None:
+    is_site = app.builder.format == "html" and app.builder.name != "epub"
+    if is_site and not error and _pages_that_show_it(app.env) and has_catalog(project_of(app.env)):
+        from sphinx_dynamo.extension.catalog.content import write_export
+
+        write_export(app)
 
 
 def setup_catalog(app: Sphinx) -> None:
-    pass
+    for directive in _DIRECTIVES:
+        app.add_directive(directive.use_name, directive)
+    app.add_role("recipe", RecipeRole())
+    setup_elements(app)
+    add_assets(app, [d.use_name for d in _DIRECTIVES], _STATIC / "dynamo-catalog.css")
+    add_assets(app, [RecipeCatalog.use_name, Recipe.use_name], _STATIC / "dynamo-controls.js")
+    add_assets(app, [RecipeCatalog.use_name], _STATIC / "dynamo-finder.js")
+    add_assets(app, [Recipe.use_name], _STATIC / "dynamo-picker.js")
+    app.connect("builder-inited", _builder_inited, priority=950)
+    app.connect("env-get-outdated", _env_get_outdated)
+    app.connect("env-updated", _env_updated)
+    app.connect("build-finished", _build_finished)

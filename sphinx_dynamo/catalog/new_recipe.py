@@ -1,0 +1,173 @@
+"""Starts a recipe from its manifests, and lists it in the index."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sphinx_dynamo.catalog.discovery import RECIPES, closest, entry_files, index_files
+from sphinx_dynamo.catalog.drift import is_literal_image
+from sphinx_dynamo.catalog.entries import HUB_ID, NAME
+from sphinx_dynamo.catalog.loading import catalog_near
+from sphinx_dynamo.catalog.manifest import GRAPH_KIND, Manifest, read_manifest
+from sphinx_dynamo.catalog.vocabulary import KV_ROUTING, Vocabulary, key_of
+from sphinx_dynamo.findings.finding import InputError, UsageError
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.yaml_files.editing import scalar
+from sphinx_dynamo.yaml_files.loader import Items, Table, Text, load_yaml, parse_yaml
+
+DEFAULT_INDEX = "catalog/index.yaml"
+UNKNOWN = "unknown"
+_LEFT_TO_AUTHOR = re.compile(rf"^ *(?:- )?\w+: (?:{UNKNOWN}|0)$", re.M)
+
+
+def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> list[str]:
+    """Write the entry and the index, and return their paths. Raises UsageError."""
+    if not NAME.fullmatch(recipe_id):
+        raise UsageError(f"{recipe_id} is no id: use letters and digits, with - _ or . between")
+    if not manifests:
+        raise UsageError("name at least one manifest, with --from")
+    tree = project.tree
+    index = closest(index_files(project, RECIPES), manifests[0]) or DEFAULT_INDEX
+    path = paths.join(paths.parent(index), f"{RECIPES}/{recipe_id}.yaml")
+    for file in entry_files(project, index, RECIPES):
+        if paths.without_suffix(paths.name(file)).casefold() == recipe_id.casefold():
+            raise UsageError(f"{file} exists already")
+    found = {asset: _deployment(project, asset) for asset in manifests}
+    entry = _entry(project, recipe_id, found, catalog_near(project, index).vocabulary)
+    try:
+        listing = _listed(project, index, recipe_id)
+    except InputError as error:
+        fault = error.findings[0]
+        raise UsageError(f"{fault.path}:{fault.line}: {fault.message}") from error
+    line_end = "\r\n" if b"\r\n" in listing else "\n"
+    try:
+        Path(tree.absolute(path)).parent.mkdir(parents=True, exist_ok=True)
+        with open(tree.absolute(path), "x", encoding="utf-8", newline=line_end) as stream:
+            stream.write(_as_yaml(entry))
+        Path(tree.absolute(index)).write_bytes(listing)
+    except OSError as error:
+        raise UsageError(f"cannot write {error.filename}: {error.strerror}") from error
+    return [path, index]
+
+
+def _deployment(project: Project, asset: str) -> Manifest:
+    if paths.is_outside(project.tree.real(asset)) or project.tree.kind(asset) != "file":
+        raise UsageError(f"{asset} is not a file of this repository")
+    manifest = read_manifest(project, asset)
+    if manifest.kind != GRAPH_KIND:
+        raise UsageError(f"{asset} holds no {GRAPH_KIND} that can be read")
+    return manifest
+
+
+def _entry(
+    project: Project, recipe_id: str, found: dict[str, Manifest], vocabulary: Vocabulary
+) -> dict[str, Any]:
+    hf_ids = [_checkpoint(manifest) for manifest in found.values()]
+    shared = hf_ids[0] if len(set(hf_ids)) == 1 else None
+    owner, _, name = next(filter(None, hf_ids), f"{UNKNOWN}/{recipe_id}").partition("/")
+    targets: list[dict[str, Any]] = []
+    for target_id, hf_id, asset in zip(_target_ids(found), hf_ids, found, strict=True):
+        own = {"id": target_id, "recommended": not targets, "hf_id": None if shared else hf_id}
+        targets.append(own | _claims(project, asset, found[asset], vocabulary))
+    return {
+        "id": recipe_id,
+        "title": name,
+        "provider": vocabulary.terms("provider", owner)[0].key,
+        "model": {"name": name, "hf_id": shared},
+        "status": "experimental",
+        "targets": targets,
+    }
+
+
+def _checkpoint(manifest: Manifest) -> str | None:
+    names = (model.text for model in manifest.loaded + manifest.served)
+    return next(filter(HUB_ID.fullmatch, names), None)
+
+
+def _target_ids(found: dict[str, Manifest]) -> list[str]:
+    """The manifest's folder, else the deployment's name, else its path: the first that differ."""
+    folders = [paths.name(paths.parent(asset)) for asset in found]
+    names = [manifest.name for manifest in found.values()]
+    whole = [asset.replace("/", "-") for asset in found]
+    for candidates in (folders, names, whole):
+        ids = [key_of(re.sub(r"[^\w.]", "-", candidate)) for candidate in candidates]
+        if all(ids) and len(set(ids)) == len(ids):
+            return ids
+    return [f"target-{number + 1}" for number in range(len(found))]
+
+
+def _claims(
+    project: Project, asset: str, manifest: Manifest, vocabulary: Vocabulary
+) -> dict[str, Any]:
+    products = (product.text for product in manifest.products if product.is_known)
+    gpus = {term.label: None for text in products for term in vocabulary.terms("gpu", text)}
+    engines = [engine.text for engine in manifest.engines if engine.is_known]
+    images = [image.text for image in manifest.images if is_literal_image(image.text)]
+    job = paths.join(paths.parent(asset), "perf.yaml")
+    return {
+        "hardware": {
+            "gpu": "/".join(gpus) or UNKNOWN,
+            "count": int(manifest.gpus[0].text) if manifest.gpus else 0,
+        },
+        "runtime": {"framework": next(iter(engines), UNKNOWN), "image": next(iter(images), None)},
+        "topology": manifest.topology[0].text if manifest.topology else "aggregated",
+        "techniques": [KV_ROUTING] * any(mode.text == "kv" for mode in manifest.routers),
+        "workload": {"type": UNKNOWN},
+        "deploy": {"asset": asset},
+        "benchmark": {"asset": job} if project.tree.kind(job) else None,
+        "expected_performance": {"available": False},
+    }
+
+
+def _as_yaml(entry: dict[str, Any]) -> str:
+    import yaml
+
+    def stated(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: stated(item) for key, item in value.items() if item is not None}
+        return [stated(item) for item in value] if isinstance(value, list) else value
+
+    text = yaml.safe_dump(stated(entry), sort_keys=False, allow_unicode=True, width=1000)
+    return _LEFT_TO_AUTHOR.sub(r"\g<0>  # fill in: the manifest does not say", text)
+
+
+def _listed(project: Project, index: str, recipe_id: str) -> bytes:
+    """The index with the id at the end of its recipes, and every other byte as it was."""
+    tree = project.tree
+    exists = tree.kind(index) is not None
+    original = tree.read_bytes(index) if exists else b"schema_version: 1\n"
+    text = tree.read_text(index) if exists else original.decode()
+    root = load_yaml(tree, index) if exists else None
+    table = root if isinstance(root, Table) else Table()
+    if recipe_id in [*table.sequence(RECIPES), *table.sequence(f"deferred_{RECIPES}")]:
+        return original
+    changed = _with_item(text, table, recipe_id)
+    reread = parse_yaml(changed, index)[0]
+    if not isinstance(reread, Table) or reread.sequence(RECIPES)[-1:] != [recipe_id]:
+        raise UsageError(f"cannot add to {index}: write its recipes as a list")
+    return original.removesuffix(text.encode()) + changed.encode()
+
+
+def _with_item(text: str, index: Table, recipe_id: str) -> str:
+    item = scalar(recipe_id)
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    lines = text.splitlines(keepends=True)
+    recipes = index.get(RECIPES)
+    if isinstance(recipes, Items) and recipes.is_flow:
+        end = recipes[-1].end if recipes else recipes.end
+        column, addition = (end.column, f", {item}") if recipes else (end.column - 1, item)
+        lines[end.line] = lines[end.line][:column] + addition + lines[end.line][column:]
+        return "".join(lines)
+    if isinstance(recipes, Items):
+        last, addition = recipes[-1].end.line, " " * recipes.start.column + f"- {item}"
+    elif isinstance(recipes, Text):
+        last, addition = recipes.end.line, f"- {item}"
+    else:
+        last, addition = len(lines), f"{RECIPES}:{line_end}- {item}"
+    before = "".join(lines[: last + 1])
+    before += line_end * bool(before and not before.endswith("\n"))
+    return before + addition + line_end + "".join(lines[last + 1 :])

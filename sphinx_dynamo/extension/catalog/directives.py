@@ -1,0 +1,90 @@
+"""The catalog's directives and role. They log nothing: `check_catalogs` reports on their uses.
+
+The views are imported on first use, so that a site with no catalog does not load them.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.environment import BuildEnvironment
+
+from sphinx_dynamo.extension.catalog.elements import element
+from sphinx_dynamo.extension.state import current_record
+from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole
+from sphinx_dynamo.views.blocks import Strong
+
+if TYPE_CHECKING:
+    from sphinx_dynamo.extension.catalog.content import Content
+
+
+def _latest_content(env: BuildEnvironment) -> Content:
+    """What the use that was just recorded shows."""
+    import sphinx_dynamo.extension.catalog.block_nodes  # noqa: F401  (it registers its printers)
+    from sphinx_dynamo.extension.catalog.content import content, placed
+
+    uses = current_record(env).uses
+    uses[-1] = placed(env, env.docname, uses[-1])
+    return content(env, env.docname, uses[-1])
+
+
+class _EntryDirective(ViewDirective):
+    def run(self) -> list[nodes.Node]:
+        self.record_use()
+        content = _latest_content(self.env)
+        return [*self._navigation(content.listed), *self.show(content.blocks)]
+
+    def _navigation(self, docnames: tuple[str, ...]) -> list[nodes.Node]:
+        if not docnames:
+            return []
+        toctree = addnodes.toctree(
+            parent=self.env.docname,
+            entries=[(None, docname) for docname in docnames],
+            includefiles=list(docnames),
+            maxdepth=1,
+            caption=None,
+            glob=False,
+            hidden=True,
+            includehidden=False,
+            numbered=0,
+            titlesonly=True,
+        )
+        self.set_source_info(toctree)
+        return [nodes.compound("", toctree, classes=["toctree-wrapper"])]
+
+
+class RecipeCatalog(_EntryDirective):
+    use_name = "recipe-catalog"
+
+
+class Recipe(_EntryDirective):
+    use_name = "recipe"
+
+
+class RecipeBenchmark(_EntryDirective):
+    use_name = "recipe-benchmark"
+
+
+class RecipeWhen(ViewDirective):
+    use_name = "recipe-when"
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        self.record_use()
+        scope = _latest_content(self.env).scope
+        prose = self.parse_content_to_nodes()
+        if scope is None:
+            return prose
+        label = self.printer.paragraph((Strong((f"For {scope.words}:",)),), "dynamo-scope")
+        data = {"data-recipe": scope.recipe, "data-targets": " ".join(scope.anchors)}
+        return [element("dynamo-when", [label, *prose], data)]
+
+
+class RecipeRole(ViewRole):
+    use_name = "role:recipe"
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        self.record_use(self.text.strip())
+        return self.show(_latest_content(self.env).inline or (self.text,)), []

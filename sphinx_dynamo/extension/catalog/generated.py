@@ -1,0 +1,104 @@
+"""Generated pages: documents of the site whose one-line sources lie in the build's own folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.builders.text import TextBuilder
+from sphinx.environment import BuildEnvironment
+from sphinx.project import Project as Sources
+from sphinx.util._pathlib import _StrPath
+
+from sphinx_dynamo.catalog.pages import SitePlan, plan_site
+from sphinx_dynamo.extension.state import project_of, site_root
+from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.sites.sphinx.site import SphinxSite
+
+_STUBS = {"restructuredtext": ".. {}:: {}\n", "markdown": "```{{{}}} {}\n```\n"}
+
+
+class SourcesWithRecipes(Sources):
+    """Sphinx's list of documents, with the generated pages added to those on disk."""
+
+    def __init__(self, env: BuildEnvironment, folder: Path) -> None:
+        super().__init__(env.srcdir, env.config.source_suffix)
+        self.restore(env.project)
+        self._env, self.folder = env, folder
+        parsers = env.config.source_suffix.items()
+        self.suffix, parser = next(pair for pair in parsers if pair[1] in _STUBS)
+        self._template = _STUBS[parser]
+        self.plan = SitePlan({}, {})
+        self.uses: dict[str, list[Use]] = {}
+        """The catalog's directives on each of the author's pages, known before any is read."""
+
+    def discover(
+        self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)
+    ) -> set[str]:
+        self.plan = SitePlan({}, {})
+        super().discover(exclude_paths, include_paths)
+        env = self._env
+        project, root = project_of(env), site_root(env)
+        conf = Conf({"source_suffix": dict(env.config.source_suffix)})
+        site = SphinxSite(project, root, project.settings, conf)
+        pages = [project.tree.path_of(self.doc2path(name, True)) for name in sorted(self.docnames)]
+        found = (site.uses(Origin(project.tree.real(page), page, site)) for page in pages)
+        self.uses = {page: uses for page, uses in zip(pages, found, strict=True) if uses}
+        every_use = [use for uses in self.uses.values() for use in uses]
+        self.plan = plan_site(project, root, project.settings.recipe_pages, every_use, pages)
+        for docname, page in self.plan.generated.items():
+            stub, text = self.stub(docname), self._template.format(page.directive, page.entry_id)
+            if not stub.is_file() or stub.read_text(encoding="utf-8") != text:
+                stub.parent.mkdir(parents=True, exist_ok=True)
+                stub.write_text(text, encoding="utf-8")
+        self.docnames.update(self.plan.generated)
+        return self.docnames
+
+    def doc2path(self, docname: str, absolute: bool) -> _StrPath:
+        if docname not in self.plan.generated:
+            return super().doc2path(docname, absolute)
+        return _StrPath(self.stub(docname) if absolute else docname + self.suffix)
+
+    def stub(self, docname: str) -> Path:
+        return Path(self.folder, docname + self.suffix)
+
+
+def site_plan(env: BuildEnvironment) -> SitePlan:
+    """The page of each recipe in the site being built, and which pages are generated."""
+    return env.project.plan if isinstance(env.project, SourcesWithRecipes) else SitePlan({}, {})
+
+
+def uses_on(env: BuildEnvironment, page: str) -> list[Use]:
+    return env.project.uses.get(page, []) if isinstance(env.project, SourcesWithRecipes) else []
+
+
+def add_generated_pages(app: Sphinx, folder: Path) -> None:
+    app.project = app.env.project = SourcesWithRecipes(app.env, folder)
+    # Sphinx asks which outputs are missing before it looks for documents again.
+    app.env.find_files(app.config, app.builder)
+    _remove_stale_output(app, folder)
+    app.connect("html-page-context", _hide_source_links, priority=100)
+
+
+def _remove_stale_output(app: Sphinx, folder: Path) -> None:
+    """Sphinx leaves a removed page's output. The stubs stay, as the record for other builders."""
+    builder = app.builder
+    for stub in filter(Path.is_file, folder.rglob("*")):
+        docname = os.path.splitext(stub.relative_to(folder).as_posix())[0]
+        if docname not in app.env.found_docs:
+            if isinstance(builder, StandaloneHTMLBuilder):
+                builder.get_output_path(docname).unlink(missing_ok=True)
+            elif isinstance(builder, TextBuilder):
+                Path(app.outdir, docname + builder.out_suffix).unlink(missing_ok=True)
+
+
+def _hide_source_links(app: Sphinx, page: str, _: str, context: dict[str, Any], *__: Any) -> None:
+    """Themes would offer to show and to edit a file that the repository does not have."""
+    if page in site_plan(app.env).generated:
+        context.update(sourcename="", page_source_suffix="", theme_use_edit_page_button=False)
