@@ -61,7 +61,7 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
         says = f"sets the router mode {mode.text}" if mode.text else "sets no router mode"
         for claim in target.values("techniques"):
             if KV_ROUTING in vocabulary.keys("technique", claim.text):
-                yield differs("techniques", claim, mode, f"{says}, where it takes kv")
+                yield differs("techniques", claim, mode, f"{says}; KV routing needs kv")
 
     if (claim := target.value("runtime.image")) and (image := _other_image(claim.text, manifest)):
         yield differs("runtime.image", claim, image, f"runs {image.text}", image.text)

@@ -80,10 +80,11 @@ def byline(catalog: Catalog, recipe: Recipe) -> Inline:
 
 
 def _card(catalog: Catalog, linker: Linker, recipe: Recipe) -> Card:
-    by_gpu: dict[str, list[Target]] = {}
+    alike: dict[tuple[str, ...], list[Target]] = {}
     for target in recipe.targets:
-        by_gpu.setdefault(catalog.label(target, "gpu"), []).append(target)
-    facts = [_facts(catalog, gpu, targets) for gpu, targets in by_gpu.items()]
+        kind = tuple(catalog.label(target, facet) for facet in ("gpu", "engine", "precision"))
+        alike.setdefault(kind, []).append(target)
+    facts = [_facts(catalog, gpu, targets) for (gpu, *_), targets in alike.items()]
     blocks: list[Block] = [Paragraph(byline(catalog, recipe))]
     blocks += [Paragraph((text,)) for text in recipe.texts("description")]
     blocks += bullets(facts)
@@ -91,14 +92,14 @@ def _card(catalog: Catalog, linker: Linker, recipe: Recipe) -> Card:
 
 
 def _facts(catalog: Catalog, gpu: str, targets: list[Target]) -> Inline:
-    """One line for each GPU type, so that a card never pairs what no target pairs."""
+    """A line is for one GPU, engine and precision, so a card pairs only what a target pairs."""
     counts = sorted({count for target in targets if (count := target.gpu_count)})
     parts = [f"{counts[0]}–" * (len(counts) > 1) + quantity(counts[-1], "GPU")] if counts else []
     facets = [f for f in catalog.vocabulary.filters if f not in ("provider", "gpu", "workload")]
-    facets += ["precision"] * any(target.text("precision") for target in targets)
+    facets += ["precision"] * any(t.text("precision") for t in targets[0].recipe.targets)
     for facet in facets:
-        labels = {term.label: None for target in targets for term in catalog.terms(target, facet)}
-        parts.append(", ".join(labels))
+        labels = {term.label for target in targets for term in catalog.terms(target, facet)}
+        parts.append(", ".join(sorted(labels)))
     return joined([(Strong((gpu,)),) if gpu else (), *map(cell, parts)], " · ")
 
 

@@ -13,6 +13,7 @@ UNKNOWN = "$?"
 
 _ROOM_TO_EXPAND = 20_000
 _DEEPEST_VARIABLE = 4
+_MOST_VALUES = 20
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*")
 _WORD = r"""(?:"[^"\n]*"|'[^'\n]*'|\$\(\w+\)|[^\s"';&|)])"""
 _ASSIGNMENT = re.compile(rf"(?<![^\s;&(])([A-Za-z_]\w*)=(\(|{_WORD}*)")
@@ -56,7 +57,10 @@ class Launch:
         for name, value in [*_FLAG.findall(script), *(pair for s in settings for pair in s)]:
             self._flags.setdefault(name.replace("_", "-"), []).append(_unquote(value))
         launches = _MODULE.findall(script)
-        self.modules = [Fact(module, self._line(f"dynamo.{module}")) for module in dict(launches)]
+        self.modules = [
+            Fact(module, self._line(f"dynamo.{module}"))
+            for module in list(dict(launches))[:_MOST_VALUES]
+        ]
         self.is_opaque = (
             (bool(words) and not launches and not words[0].startswith("-"))
             or any(_has_unknown_arguments(arguments) for _, arguments in launches)
@@ -69,12 +73,10 @@ class Launch:
 
     def flag(self, *names: str) -> list[Fact]:
         """Every value given to one of these flags."""
-        return [
-            Fact(value, self._line(name, value))
-            for name in names
-            for value in dict.fromkeys(self._flags.get(name, ()))
-            if value
-        ]
+        given = {value: name for name in names for value in self._flags.get(name, ()) if value}
+        if len(given) > _MOST_VALUES:
+            given = {UNKNOWN: names[0]}
+        return [Fact(value, self._line(name, value)) for value, name in given.items()]
 
     def variable(self, name: str) -> list[Fact]:
         if name not in self._variables:
@@ -84,14 +86,13 @@ class Launch:
         return [Fact(self._expand(self._variables[name]), line)]
 
     def _assign(self, script: str) -> None:
-        assigned: dict[str, str] = {}
+        """Which branch runs is unknown, and so is a variable that gets two values."""
         for name, written in _ASSIGNMENT.findall(script):
             # The flags in an array are read where they stand.
             value = "" if written == "(" else _unquote(written)
-            if re.search(rf"\$\W?{name}\b", value):
+            if name in value:
                 value = self._expand(value)
-            assigned[name] = value if assigned.get(name, value) == value else UNKNOWN
-        self._variables |= assigned
+            self._variables[name] = value if self._variables.get(name, value) == value else UNKNOWN
 
     def _expand(self, text: str) -> str:
         def value(match: re.Match[str]) -> str:
@@ -109,14 +110,17 @@ class Launch:
 
     def _line(self, name: str, value: str = "") -> int:
         """The line that gives `value` to `name`, or else the nearest thing to it."""
-        for needles in ((name, value), (value,), (name,)):
-            for source in self._sources if all(needles) else ():
-                for offset, line in enumerate(source.split("\n") if needles[0] in source else ()):
-                    if all(n in line for n in needles) and not line.lstrip().startswith("#"):
-                        is_literal, is_folded = source.style == "|", source.style == ">"
-                        return source.place.line + is_folded + (offset + 1) * is_literal
-        holders = (held.line for held in self._environment.values() if held.text == value)
-        return next(holders, self._sources[0].place.line if self._sources else 1)
+        holders = (held.line for held in self._environment.values() if value and held.text == value)
+        line = self._find(name, value) or self._find(value or name) or next(holders, 0)
+        return line or self._find(name) or next((s.place.line for s in self._sources), 1)
+
+    def _find(self, first: str, second: str = "") -> int:
+        for source in self._sources:
+            for offset, line in enumerate(source.split("\n") if first in source else ()):
+                if first in line and second in line and not line.lstrip().startswith("#"):
+                    is_literal, is_folded = source.style == "|", source.style == ">"
+                    return source.place.line + is_folded + (offset + 1) * is_literal
+        return 0
 
 
 def _names_file(command: str, name: str) -> bool:

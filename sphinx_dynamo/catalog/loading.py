@@ -136,19 +136,23 @@ class Catalog:
 
 def catalog_near(project: Project, path: str) -> Catalog:
     """The catalog that a page at `path` means: in a repository with several, the closest."""
-    recipes = closest(index_files(project, RECIPES), path) or ""
-    return _catalog(project, recipes, closest(index_files(project, BENCHMARKS), recipes or path))
+    recipes = _recipes_near(project, path)
+    own = [i for i in index_files(project, BENCHMARKS) if _recipes_near(project, i) == recipes]
+    return _catalog(project, recipes, closest(own, recipes or path))
 
 
 def all_catalogs(project: Project) -> list[Catalog]:
-    recipe_indexes = index_files(project, RECIPES)
-    catalogs = [catalog_near(project, index) for index in recipe_indexes]
+    catalogs = [catalog_near(project, index) for index in index_files(project, RECIPES)]
     paired = {catalog.benchmarks.index.path for catalog in catalogs}
     return catalogs + [
-        _catalog(project, closest(recipe_indexes, index) or "", index)
+        _catalog(project, _recipes_near(project, index), index)
         for index in index_files(project, BENCHMARKS)
         if index not in paired
     ]
+
+
+def _recipes_near(project: Project, path: str) -> str:
+    return closest(index_files(project, RECIPES), path) or ""
 
 
 def _catalog(project: Project, recipes: str, benchmarks: str | None) -> Catalog:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,7 @@ from sphinx_dynamo.findings.finding import InputError, UsageError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.yaml_files.editing import scalar
-from sphinx_dynamo.yaml_files.loader import Items, Table, Text, load_yaml, parse_yaml
+from sphinx_dynamo.yaml_files.loader import Items, Table, load_yaml, parse_yaml
 
 DEFAULT_INDEX = "catalog/index.yaml"
 UNKNOWN = "unknown"
@@ -146,10 +147,11 @@ def _listed(project: Project, index: str, recipe_id: str) -> bytes:
     if recipe_id in [*table.sequence(RECIPES), *table.sequence(f"deferred_{RECIPES}")]:
         return original
     changed = _with_item(text, table, recipe_id)
-    reread = parse_yaml(changed, index)[0]
-    if not isinstance(reread, Table) or reread.sequence(RECIPES)[-1:] != [recipe_id]:
-        raise UsageError(f"cannot add to {index}: write its recipes as a list")
-    return original.removesuffix(text.encode()) + changed.encode()
+    with contextlib.suppress(InputError):
+        reread = parse_yaml(changed, index)[0]
+        if isinstance(reread, Table) and reread.sequence(RECIPES)[-1:] == [recipe_id]:
+            return original.removesuffix(text.encode()) + changed.encode()
+    raise UsageError(f"cannot add to {index}: write its recipes as a list")
 
 
 def _with_item(text: str, index: Table, recipe_id: str) -> str:
@@ -163,8 +165,9 @@ def _with_item(text: str, index: Table, recipe_id: str) -> str:
         lines[end.line] = lines[end.line][:column] + addition + lines[end.line][column:]
         return "".join(lines)
     if isinstance(recipes, Items):
-        last, addition = recipes[-1].end.line, " " * recipes.start.column + f"- {item}"
-    elif isinstance(recipes, Text):
+        indent = lines[recipes[-1].start.line].partition("-")[0]
+        last, addition = recipes[-1].end.line, f"{indent}- {item}"
+    elif recipes is not None:
         last, addition = recipes.end.line, f"- {item}"
     else:
         last, addition = len(lines), f"{RECIPES}:{line_end}- {item}"

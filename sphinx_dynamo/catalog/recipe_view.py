@@ -165,10 +165,14 @@ class RecipeView:
             catalog.label(target, "engine"),
             remark("engine", target.text("runtime.framework")),
         ]
+        for total in manifest.gpus:
+            if total.text != str(target.gpu_count):
+                gpus.append(f"but the manifest needs {total.text}")
         on_hub = [model for model in manifest.loaded if HUB_ID.fullmatch(model.text)]
         stated_model = [target.hf_id.text] if target.hf_id else []
         return facts(
             ("GPUs", joined(map(cell, gpus), ", ")),
+            ("Workers", cell(manifest.gpu_sum)),
             ("Engine", joined(map(cell, engine), " ")),
             ("Checkpoint", _names(_known(on_hub) or stated_model)),
             ("Image", _names(target.texts("runtime.image") or _known(manifest.images))),

@@ -3,7 +3,7 @@
 
 (() => {
   const { make, show, chip, chipRow, fieldRow, form } = dynamoControls;
-  const SEARCH = "q";
+  const SEARCH = "search";
   const BUDGET = "max-gpus";
   const quantity = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -19,7 +19,7 @@
     const controls = form("Filter the recipes", [
       fieldRow("Search", search),
       ...filters.map(({ title }, index) => chipRow(title, "group", boxes[index])),
-      ...(targets.some((target) => target.gpus) ? [fieldRow("Most GPUs", budget)] : []),
+      ...(targets.some((target) => target.gpus) ? [fieldRow("GPU budget", budget)] : []),
     ]);
     const counts = finder.querySelector(".dynamo-counts");
     const reset = make("button", { type: "button", className: "dynamo-reset" }, "Clear filters");

@@ -5,10 +5,17 @@
   const { make, show, chip, chipRow, form } = dynamoControls;
   const collator = new Intl.Collator(undefined, { numeric: true });
 
+  function anchorOf({ hash }) {
+    try {
+      return decodeURIComponent(hash.slice(1));
+    } catch {
+      return ""; // a mangled address names nothing
+    }
+  }
+
   function enhance(picker) {
     const { recipe, targets, start, axes } = JSON.parse(picker.dataset.picker);
     const parts = [...document.querySelectorAll("[data-targets]")].filter((p) => p.dataset.recipe === recipe);
-    const anchorOf = (link) => decodeURIComponent(link.hash.slice(1));
     const links = [...document.querySelectorAll(".dynamo-sortable a[href*='#']")].filter(
       (link) => link.pathname === location.pathname && targets.includes(anchorOf(link)),
     );
@@ -56,8 +63,8 @@
     }
 
     // The address may name a target, or something inside the prose for some targets.
-    function follow(hash) {
-      const element = hash && document.getElementById(decodeURIComponent(hash.slice(1)));
+    function follow() {
+      const element = document.getElementById(anchorOf(location));
       const part = element && parts.find((candidate) => candidate.contains(element));
       if (!part) return;
       const meant = part.dataset.targets.split(" ");
@@ -74,9 +81,9 @@
     );
     picker.prepend(controls);
     select(targets.indexOf(start));
-    addEventListener("hashchange", () => follow(location.hash));
-    addEventListener("load", () => follow(location.hash));
-    follow(location.hash);
+    addEventListener("hashchange", follow);
+    addEventListener("load", follow);
+    follow();
   }
 
   document.querySelectorAll(".dynamo-picker").forEach(enhance);

@@ -1,0 +1,223 @@
+"""What the views say, before any format prints them."""
+
+# ruff: noqa: E501  (tables of cases read best with one case a line)
+import json
+import shutil
+import subprocess
+
+import pytest
+from catalog.samples import AGG, HERON, INDEX, WREN, edit, findings, recipe_file
+from hypothesis import given
+from hypothesis import strategies as st
+from repos import Repo
+
+from sphinx_dynamo.catalog import commands
+from sphinx_dynamo.catalog.axes import picker_axes, target_labels
+from sphinx_dynamo.catalog.entries import Fields
+from sphinx_dynamo.catalog.launch import Fact
+from sphinx_dynamo.catalog.loading import catalog_near
+from sphinx_dynamo.catalog.manifest import Manifest
+from sphinx_dynamo.catalog.views import catalog_view, recipes_without_page
+from sphinx_dynamo.catalog.vocabulary import Vocabulary
+from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.views.blocks import CodeBlock, plain_text
+
+
+def use(name, argument="", line=1, **options):
+    return Use(name, argument, options, "page.md", line, 1)
+
+
+def view(repo, *arguments, **options):
+    return catalog_view(Project(str(repo.root)), use(*arguments, **options))
+
+
+def code(blocks):
+    for block in blocks:
+        if isinstance(block, CodeBlock):
+            yield block.text
+        yield from code(getattr(block, "blocks", ()))
+
+
+@pytest.mark.parametrize(
+    ("facet", "spellings", "labels"),
+    [
+        ("engine", ["vllm", "vLLM 0.21.0", "dynamo+vllm", "VLLM"], ["vLLM"]),
+        ("engine", ["trtllm", "TensorRT-LLM", "TRT-LLM 1.2", "tensorrt_llm"], ["TensorRT-LLM"]),
+        ("gpu", ["h100", "NVIDIA-H100-80GB-HBM3", "8xH100", "H100 SXM5, one node"], ["H100"]),
+        ("gpu", ["H100/H200", "H100 or H200", "h100, h200"], ["H100", "H200"]),
+        ("gpu", ["GB200 NVL72", "GB200, NVL72"], ["GB200"]),
+        ("gpu", ["Gaudi 3"], ["Gaudi 3"]),
+        ("provider", ["qwen", "Alibaba"], ["Qwen"]),
+    ],
+)
+def test_spellings_are_one_value(facet, spellings, labels):
+    vocabulary = Vocabulary(Fields("", {}), Fields("", {}))
+    for spelling in spellings:
+        assert [term.label for term in vocabulary.terms(facet, spelling)] == labels
+
+
+def test_a_catalog_of_other_things(repo):
+    repo.write(
+        {
+            INDEX: """
+                recipes: [store]
+                facets: {cloud.region: Region, version: Version}
+                aliases: {cloud.region: {europe: eu}}
+                labels: {cloud.region: {eu: European Union}}
+                """,
+            "catalog/recipes/store.yaml": """
+                id: store
+                title: Object store
+                version: 1.10
+                targets:
+                - {id: a, cloud: {region: eu}}
+                - {id: b, cloud: {region: Europe}, variant: Mirrored}
+                - {id: c, cloud: {region: no}}
+                """,
+        }
+    )
+    assert findings(repo) == []
+    assert view(repo, "recipe-catalog")[0].filters == (
+        ("cloud.region", "Region", (("eu", "European Union"), ("no", "no"))),
+        ("version", "Version", (("1.10", "1.10"),)),
+    )
+    [choice] = view(repo, "recipe", "store", sections="picker")
+    labels = ["European Union", "European Union, Mirrored", "no"]
+    assert [option.label for option in choice.options] == labels
+
+
+def test_a_card_pairs_each_precision_with_its_own_gpu(catalog):
+    finder, cards, _ = view(catalog, "recipe-catalog")
+    assert finder.content == ("2 recipes, 3 targets",)
+    assert [plain_text(line) for line in cards.cards[0].blocks[-1].items] == [
+        "B200 · 8 GPUs · vLLM · Aggregated · NVFP4",
+        "H200 · 20 GPUs · SGLang · Disaggregated · FP8",
+    ]
+
+
+def test_commands_use_the_manifests_names(catalog):
+    [choice] = view(catalog, "recipe", "heron", sections="commands")
+    assert choice.default == "heron-disagg"
+    deploy, forward, request, measure = code(choice.options[0].blocks)
+    assert deploy.split("\n")[1:] == [
+        'kubectl apply -f deploy/agg/deploy.yaml -n "$NAMESPACE"',
+        "kubectl wait --for=condition=Ready dynamographdeployment/heron-agg --timeout=2h"
+        ' -n "$NAMESPACE"',
+    ]
+    assert forward == 'kubectl port-forward svc/heron-agg-frontend 8000:8000 -n "$NAMESPACE"'
+    assert '"model": "acme/Heron-NVFP4"' in request
+    assert measure.endswith('kubectl logs job/heron-load -n "$NAMESPACE"')
+    _, forward, request = code(choice.options[1].blocks)
+    assert "svc/heron-disagg-gateway " in forward
+    assert '"model": "heron-chat"' in request
+
+
+def test_commands_for_set_up_a_fixed_namespace_and_an_unknown_model(catalog):
+    catalog.write({"deploy/base/kustomization.yaml": "resources: []\n"})
+    edit(catalog, HERON, "status:", "setup: [deploy/base]\nstatus:")
+    edit(catalog, AGG, "name: heron-agg", "name: heron-agg\n  namespace: serving")
+    edit(catalog, AGG, "${MODEL}", "${ELSEWHERE}")
+    deploy, _, request = code(
+        view(catalog, "recipe", "heron", target="agg", sections="deploy smoke-test")
+    )
+    assert deploy.split("\n")[1:3] == [
+        'kubectl apply -k deploy/base -n "$NAMESPACE"',
+        "kubectl apply -f deploy/agg/deploy.yaml -n serving",
+    ]
+    assert request == "curl http://localhost:8000/v1/models"
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a shell")
+@pytest.mark.parametrize("name", ["it's", 'a"; echo b #', "a b\\n*&|", "模型"])
+def test_names_reach_the_commands_as_they_are(name):
+    forward, request = commands.smoke_test(Manifest(frontend=name, served=(Fact(name, 1),)))
+    script = 'kubectl() { printf "%s\\n" "$2"; }; curl() { printf "%s\\n" "$5"; }\n'
+    output = subprocess.check_output(
+        ["sh", "-c", f"{script}{forward}\n{request}"], encoding="utf-8"
+    )
+    service, body = output.splitlines()
+    assert (service, json.loads(body)["model"]) == (f"svc/{name}", name)
+
+
+def test_only_structured_available_points_are_charted_by_workload(catalog):
+    assert view(catalog, "recipe", "heron", sections="chart") == ()
+    points = (
+        "[{tokens_per_user: 70, tokens_per_gpu: 540}, {tokens_per_user: 35, tokens_per_gpu: 790}]"
+    )
+    edit(catalog, HERON, "    summary: 540", f"    points: {points}\n    summary: 540")
+    edit(catalog, HERON, "summary: DISOWNED figures", f"points: {points}")
+    [chart] = view(catalog, "recipe", "heron", sections="chart")
+    assert chart.series == (("8× B200, vLLM, Aggregated", ((35, 790), (70, 540))),)
+    assert [plain_text(cell) for cell in chart.rows[0][1:]] == ["70", "540"]
+    edit(catalog, HERON, "available: false", "available: true")
+    charts = view(catalog, "recipe", "heron", sections="chart")
+    assert [chart.caption for chart in charts] == ["Workload: Chat", "Workload: Agentic"]
+
+
+def test_gaps_show_only_on_request(catalog):
+    assert "PRIVATE" not in repr(view(catalog, "recipe", "heron"))
+    assert view(catalog, "recipe", "heron", sections="gaps")[0].items == (("PRIVATE note",),)
+
+
+def test_recipes_without_a_page(catalog):
+    catalog.write({"fern/docs.yml": "", "fern/recipes/wren.mdx": "Wren\n"})
+    assert recipes_without_page(Project(str(catalog.root))) == [("heron", "Heron 70B", None)]
+    edit(catalog, WREN, "status:", "page: models/wren.mdx\nstatus:")
+    assert recipes_without_page(Project(str(catalog.root)))[1][2] == "fern/models/wren.mdx"
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (use("recipe", "heorn"), "no recipe has the id heorn; did you mean heron?"),
+        (use("recipe"), "recipe needs the id of a recipe"),
+        (use("recipe", "stealth"), "the recipe stealth is deferred, so it is not published"),
+        (use("recipe", "heron", section="x"), "recipe has no option section; did you mean sections?"),
+        (use("recipe", "heron", sections="deplo"), "recipe has no section deplo; did you mean deploy?"),
+        (use("recipe", "heron", target="x"), "the recipe heron has no target x; choose from agg, disagg"),
+        (use("role:recipe", "see <egret>"), "no recipe has the id egret; choose from heron, wren"),
+        (use("recipe-benchmark", "x"), "no benchmark has the id x; choose from routing"),
+        (use("recipe-catalog", "x"), "recipe-catalog takes no argument"),
+        (use("recipe-matrix", rows="modle"), "the catalog has no facet modle; did you mean model?"),
+        (use("recipe-when", "gpus=B200"), "recipe-when cannot choose by gpus; did you mean gpu?"),
+        (use("recipe-when", "gpu=A10"), "no target of heron has gpu=A10; choose from B200, H200"),
+        (use("recipe-when", "gpu=B200 workload=agentic"), "no target of heron has all of gpu=B200 workload=agentic"),
+        (use("recipe-when", "B200"), "recipe-when takes KEY=VALUE, such as gpu=B200, not B200"),
+        (use("recipe-when", "gpu='B200"), "recipe-when has an unclosed quote"),
+    ],
+)  # fmt: skip
+def test_a_bad_use(catalog, bad, message):
+    fine = [use("recipe", "heron", line=0), use("recipe-when", "gpu=b200,h200 engine=VLLM", line=2)]
+    assert [finding.message for finding in findings(catalog, [*fine, bad])] == [message]
+
+
+def test_a_use_without_a_catalog(repo):
+    [finding] = findings(repo, [use("recipe-catalog")])
+    assert finding.message.startswith("recipe-catalog needs a catalog")
+
+
+@pytest.fixture(scope="module")
+def reused(tmp_path_factory):
+    return Repo(tmp_path_factory.mktemp("axes"), git=False)
+
+
+TARGET = st.tuples(
+    st.sampled_from(["B200", "b200", "H200", "H100/H200"]),
+    st.sampled_from(["vllm", "sglang"]),
+    st.sampled_from(["aggregated", "disaggregated"]),
+    st.sampled_from(["chat", "agentic"]),
+    st.lists(st.sampled_from(["mtp", "eagle", "t1", "Standard"]), max_size=2),
+)
+
+
+@given(st.lists(TARGET, min_size=1, max_size=26))
+def test_axes_identify_every_target_and_none_is_idle(reused, rows):
+    targets = [(f"t{number}", *row) for number, row in enumerate(rows)]
+    reused.write({INDEX: "recipes: [r]\n", "catalog/recipes/r.yaml": recipe_file("r", targets)})
+    catalog = catalog_near(Project(str(reused.root)), "")
+    recipe = catalog.recipes.active["r"]
+    columns = [axis.values for axis in picker_axes(catalog, recipe)]
+    told_apart = [1] + [len(set(zip(*columns[: n + 1], strict=True))) for n in range(len(columns))]
+    assert told_apart == sorted(set(told_apart))
+    assert told_apart[-1] == len(rows) == len(set(target_labels(catalog, recipe).values()))
