@@ -6,9 +6,11 @@ import os
 from functools import cached_property
 
 from sphinx_dynamo import __version__
+from sphinx_dynamo.markup.library import Library
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import Cache
 from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.history import History
 from sphinx_dynamo.repository.hosting import Hosting, web_address
 from sphinx_dynamo.repository.working_tree import WorkingTree
 from sphinx_dynamo.settings import SETTINGS_FILE, read_settings
@@ -32,6 +34,8 @@ class Project:
             self.cache = Cache()
         self.cache.define("world", self._world)
         self.tree = WorkingTree(self.root, self.git, self.cache)
+        self.library = Library(self.tree, self.cache)
+        self.history = History(self.tree, self.cache)
         self.settings, self.setting_problems = read_settings(self.tree)
 
     @cached_property

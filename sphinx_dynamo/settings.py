@@ -154,14 +154,14 @@ def overlay(
                 raise ValueError(f"is not a setting{hint}")
             settings = settings._replace(**{name: ABOUT[name].read(value, paths.parent(path))})
         except ValueError as error:
-            place = Place(path, _line_of(prefix + name, tree, path))
+            place = Place(path, setting_line(prefix + name, tree, path))
             problems.append(
                 place.finding("setting-invalid", f"{prefix}{name} {error}", prefix + name)
             )
     return settings, problems
 
 
-def _line_of(name: str, tree: Tree, path: str) -> int:
+def setting_line(name: str, tree: Tree, path: str) -> int:
     text = tree.read_text(path) if tree.kind(path) else ""
     start = max(text.find("tool.sphinx-dynamo"), 0)
     statement = re.compile(rf"^[ \t\[]*(?:[\w-]+\.)*[\"']?{re.escape(name)}(?![\w-])", re.M)

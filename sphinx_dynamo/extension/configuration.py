@@ -25,7 +25,7 @@ def open_project(app: Sphinx) -> None:
         project.settings, _stated_values(app), project.tree, conf_path, CONF_PREFIX
     )
     project.setting_problems += problems
-    set_project(app.env, project)
+    set_project(app, project)
 
 
 def _stated_values(app: Sphinx) -> dict[str, Any]:

@@ -4,15 +4,21 @@ from sphinx.application import Sphinx
 
 from sphinx_dynamo.extension.catalog.setup import setup_catalog
 from sphinx_dynamo.extension.configuration import setup_configuration
+from sphinx_dynamo.extension.links.checking import setup_checking
+from sphinx_dynamo.extension.links.reading import setup_reading
 from sphinx_dynamo.extension.matrix.setup import setup_matrix
 from sphinx_dynamo.extension.state import setup_state
+from sphinx_dynamo.sites.sphinx.sources import MARKDOWN_EXTENSIONS
 
 
 def setup_extension(app: Sphinx) -> None:
-    if "myst_nb" not in app.config.extensions:  # it sets MyST up itself, and refuses a second go
+    # Only one extension may claim `.md` files.
+    if not set(app.config.extensions) & (set(MARKDOWN_EXTENSIONS) - {"myst_parser"}):
         app.setup_extension("myst_parser")
     app.setup_extension("sphinx_design")
     setup_configuration(app)
     setup_state(app)
+    setup_reading(app)
+    setup_checking(app)
     setup_catalog(app)
     setup_matrix(app)

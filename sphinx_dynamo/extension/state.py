@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from sphinx.application import Sphinx
@@ -20,6 +20,18 @@ REPOSITORY_PATH = "dynamo_path"
 leads to that page or file. It is never reported, and becomes plain text if nothing is there."""
 
 
+LINK_NUMBERS = "dynamo_links"
+"""Set on each node that holds links: its document's name, and their numbers in the record."""
+
+
+class Destination(NamedTuple):
+    kind: Literal["page", "url", "download", "image", "output", "text"]
+    target: str = ""
+    """A document name, a URL, a path from the source folder, or a path in the output."""
+    fragment: str = ""
+    title: str = ""
+
+
 @dataclass
 class PageRecord:
     """What one page holds, taken from its doctree."""
@@ -32,26 +44,28 @@ class PageRecord:
     """Each fragment that a link may use, and the id it stands for."""
     titles: dict[str, str] = field(default_factory=dict)
     """The title of each section, by id."""
-    listed: list[tuple[str, bool]] = field(default_factory=list)
-    """The documents in its toctrees, and whether that toctree is hidden."""
-    references: set[tuple[Any, ...]] = field(default_factory=set)
-    """Cross-references that Sphinx alone judges, such as `:py:class:`. They reach pages too."""
-    embedded: dict[int, str | None] = field(default_factory=dict)
-    """The file behind each image or download, by link number, when the page was read."""
-    written: list[Any] = field(default_factory=list)
-    """Where its links led when it was last written."""
+    references: set[str] = field(default_factory=set)
+    """The targets of cross-references that Sphinx alone judges, such as `:py:class:`."""
+    destinations: list[Destination | None] = field(default_factory=list)
+    """What each link becomes in the output; None leaves it to Sphinx."""
+    written: dict[str, list[Destination | None]] = field(default_factory=dict)
+    """The destinations with which the page was last written, by output folder."""
 
 
-_projects: WeakKeyDictionary[BuildEnvironment, Project] = WeakKeyDictionary()
+_builds: WeakKeyDictionary[BuildEnvironment, tuple[Sphinx, Project]] = WeakKeyDictionary()
 
 
 def project_of(env: BuildEnvironment) -> Project:
     """The repository being built, with the settings of `conf.py` applied."""
-    return _projects[env]
+    return _builds[env][1]
 
 
-def set_project(env: BuildEnvironment, project: Project) -> None:
-    _projects[env] = project
+def app_of(env: BuildEnvironment) -> Sphinx:
+    return _builds[env][0]
+
+
+def set_project(app: Sphinx, project: Project) -> None:
+    _builds[app.env] = (app, project)
 
 
 def site_root(env: BuildEnvironment) -> str:

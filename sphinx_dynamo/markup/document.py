@@ -17,6 +17,8 @@ class LinkKind:
     """A Markdown link. In MyST it may also name a label, a document or an object."""
     DEFINITION: Final = "definition"
     """The same, in a reference definition."""
+    REFERENCE: Final = "reference"
+    """A use of a definition, with that definition's target. Only the definition is judged."""
     URL: Final = "url"
     """An HTML attribute, a reStructuredText URL, a bare URL: published as written, unaided."""
     IMAGE: Final = "image"
@@ -49,7 +51,9 @@ class Link(NamedTuple):
     detail: Any = None
     """By kind. PATH: the folder it is relative to, if not the file's own. TOCTREE and GLOB:
     [the toctree's line, whether it is hidden]. INCLUDE: its options. SYNTAX: [its column,
-    the right spelling, whether that is certain]."""
+    the right spelling]."""
+    tentative: bool = False
+    """It stands where only a build knows if it is a link, such as in an unknown directive."""
 
 
 class Heading(NamedTuple):

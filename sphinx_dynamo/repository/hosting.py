@@ -27,7 +27,7 @@ class Hosting:
         """Links made here point at `ref`; URLs to `branch` mean the working tree."""
         self.url, self.ref, self.branch = url, ref, branch
         host, _, project = url.partition("://")[2].partition("/")
-        self._is_gitlab = "gitlab" in host
+        self.is_gitlab = "gitlab" in host
         roots = [rf"(?:www\.)?{re.escape(host)}/{re.escape(project)}(?:/-)?/(?:blob|tree|raw|edit)"]
         if host == "github.com":
             roots.append(rf"raw\.githubusercontent\.com/{re.escape(project)}")
@@ -37,13 +37,13 @@ class Hosting:
 
     def file_url(self, path: str, *, folder: bool = False, ref: str | None = None) -> str:
         """Text that gets committed should pass `ref=hosting.branch`, or it goes stale."""
-        view = ("-/" if self._is_gitlab else "") + ("tree" if folder else "blob")
+        view = ("-/" if self.is_gitlab else "") + ("tree" if folder else "blob")
         return f"{self.url}/{view}/{quote(ref or self.ref)}/{quote(path)}".rstrip("/")
 
     def lines_fragment(self, first: int, last: int) -> str:
         if first == last:
             return f"L{first}"
-        return f"L{first}-{last}" if self._is_gitlab else f"L{first}-L{last}"
+        return f"L{first}-{last}" if self.is_gitlab else f"L{first}-L{last}"
 
     def own_prefix(self, url: str) -> str | None:
         """The part of `url` before the path, if it names a file on the default branch."""

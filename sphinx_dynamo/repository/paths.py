@@ -47,11 +47,16 @@ def is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder + "/")
 
 
+def shared_segments(one: str, other: str) -> int:
+    """How many segments two paths have in common at their start."""
+    return len(posixpath.commonprefix([one.split("/"), other.split("/")]))
+
+
 def relative(path: str, folder: str) -> str:
     """How to write `path` from inside `folder`."""
     parts = path.split("/") if path else []
     base = folder.split("/") if folder else []
-    shared = len(posixpath.commonprefix([parts, base]))
+    shared = shared_segments(path, folder) if path and folder else 0
     return "/".join([".."] * (len(base) - shared) + parts[shared:]) or "."
 
 

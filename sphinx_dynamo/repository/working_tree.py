@@ -36,6 +36,7 @@ class WorkingTree(Tree):
         cache.define("stamp", self._stamp)
         cache.define("disk", self._kind_on_disk)
         cache.define("ignored", git.is_ignored if git else lambda path: False)
+        cache.define("differs", self._differs_from)
         cache.define("walk", lambda folder: "\0".join(sorted(self._walk(folder))))
         self.listing = self._list_with_git(git) if git else self._list_without_git()
 
@@ -59,6 +60,11 @@ class WorkingTree(Tree):
     def files_on_disk(self, folder: str) -> list[str]:
         """The files below a folder that git does not list, such as a submodule."""
         return [path for path in self._cache.fact("walk", folder).split("\0") if path]
+
+    def _differs_from(self, commit: str) -> bool:
+        return (
+            not self.git or self.git.ask("diff", "--quiet", "--no-ext-diff", commit, "--") is None
+        )
 
     def _list_with_git(self, git: Git) -> str:
         listing = git.run(
@@ -122,16 +128,16 @@ class WorkingTree(Tree):
         for step in (path, *paths.ancestors(path)):
             if not step or paths.name(step) == "..":
                 break
-            if paths.name(step) not in self._names_in(paths.parent(step)):
+            if not self._has_entry(paths.parent(step), paths.name(step)):
                 return None  # only a file system that ignores case finds it
         return "folder" if os.path.isdir(location) else "file"
 
-    def _names_in(self, folder: str) -> set[str]:
-        if folder not in self._entries:
-            self._entries[folder] = set()
+    def _has_entry(self, folder: str, name: str) -> bool:
+        entries = self._entries.setdefault(folder, set())
+        if name not in entries:  # a build may have made it since the folder was last listed
             with contextlib.suppress(OSError):
-                self._entries[folder].update(os.listdir(self.absolute(folder)))
-        return self._entries[folder]
+                entries.update(os.listdir(self.absolute(folder)))
+        return name in entries
 
     def _read(self, path: str) -> bytes:
         self._cache.depend("stamp", path)

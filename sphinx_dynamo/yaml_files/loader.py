@@ -1,4 +1,4 @@
-"""The one YAML loader: scalars stay text, every node keeps its place, duplicate keys are refused."""
+"""The one YAML loader: scalars stay text, nodes keep their place, duplicate keys are refused."""
 
 from __future__ import annotations
 

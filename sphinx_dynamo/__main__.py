@@ -1,0 +1,5 @@
+import sys
+
+from sphinx_dynamo.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Runs every rule over a repository, for the command line and the build alike."""

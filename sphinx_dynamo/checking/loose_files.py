@@ -1,0 +1,58 @@
+"""Which files outside the sites are read as their host renders them."""
+
+from __future__ import annotations
+
+import re
+
+from sphinx_dynamo.markup.scan import DIALECTS
+from sphinx_dynamo.project import Project, is_fixture
+from sphinx_dynamo.repository import paths
+
+_OTHER_GENERATORS = (
+    "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
+    "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "docusaurus.config.js",
+    "docusaurus.config.ts", "astro.config.mjs", "astro.config.ts", "next.config.js",
+    "next.config.mjs",
+)  # fmt: skip
+_CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
+_SHOWN_ELSEWHERE = re.compile(
+    r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{"
+)
+_TEST_FOLDERS = re.compile(r"(?:^|/)tests?/")
+
+
+def loose_files(project: Project) -> list[str]:
+    """Test data is broken on purpose, but the README of a test suite is for people."""
+    tree, suffixes = project.tree, tuple(DIALECTS)
+    unread_sites = {
+        paths.parent(file) for file in tree.named("conf.py", "docs.yml") if is_fixture(file)
+    }
+    return [
+        file
+        for file in tree.files_under("")
+        if file.lower().endswith(suffixes)
+        and file not in tree.symlinks
+        and file not in tree.absent
+        and not project.is_excluded(file)
+        and not (is_fixture(file) and _is_test_data(file, unread_sites))
+    ]
+
+
+def _is_test_data(file: str, unread_sites: set[str]) -> bool:
+    is_readme = paths.name(file).lower().startswith("readme.")
+    in_site = not unread_sites.isdisjoint(paths.ancestors(file))
+    return not is_readme or in_site or is_fixture(_TEST_FOLDERS.sub("/", file))
+
+
+def is_rendered_by_others(project: Project, file: str) -> bool:
+    """Whether another generator, or a form on the host, shows a file by rules unknown here."""
+
+    def their_folders() -> set[str]:
+        roots = {paths.parent(config) for config in project.tree.named(*_OTHER_GENERATORS)}
+        roots |= {paths.parent(f) for f in project.tree.folders if paths.name(f) == ".vitepress"}
+        return (roots - {""}) | set(_CONTENT_FOLDERS if "" in roots else ())
+
+    folders = project.cache.once("other-generators", their_folders)
+    return bool(_SHOWN_ELSEWHERE.search(file)) or (
+        bool(folders) and not folders.isdisjoint(paths.ancestors(file))
+    )

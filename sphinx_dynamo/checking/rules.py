@@ -1,0 +1,67 @@
+"""Runs the rules: for one site, as a build does, or for the whole repository."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sphinx_dynamo.checking.data import check_data
+from sphinx_dynamo.checking.policy import levelled
+from sphinx_dynamo.checking.survey import Survey
+from sphinx_dynamo.findings.finding import Finding, restore_findings
+from sphinx_dynamo.links.symlinks import check_symlinks
+from sphinx_dynamo.markup.document import LinkKind
+from sphinx_dynamo.navigation.standing import Standing
+from sphinx_dynamo.project import is_fixture
+from sphinx_dynamo.redirects.published import merge_base, published_at
+from sphinx_dynamo.redirects.rules import RedirectCheck
+from sphinx_dynamo.settings import Settings
+from sphinx_dynamo.sites.site import Origin, Site
+
+
+def check_site(survey: Survey, site: Site, base: str | None) -> list[Finding]:
+    """Links, navigation and redirects. The pages of the commit `base` must still answer."""
+    findings = [
+        f for reading in survey.site_readings(site) for f in survey.report(reading).findings
+    ]
+    findings += Standing(site, survey.graph(site)).findings()
+
+    def check_definition() -> list[Finding]:
+        return list(_check_definition(survey, site, base))
+
+    if site.is_built:
+        return findings + check_definition()
+    return findings + restore_findings(site.stored(f"definition:{base}", check_definition))
+
+
+def _check_definition(survey: Survey, site: Site, base: str | None) -> Iterator[Finding]:
+    yield from site.problems()
+    for file, link in site.definition_links():
+        outcome = survey.resolver.resolve(link, Origin(file, "", site))
+        if outcome.finding and link.kind != LinkKind.PATH:
+            yield outcome.finding
+    published = published_at(site, base)
+    yield from RedirectCheck(site, published, site.project.history.trace).findings()
+    yield from check_symlinks(survey.resolver, filter(site.would_be_page, site.tree.symlinks))
+
+
+def check_repository(
+    survey: Survey, since: str | None = None, *, with_data: bool = True
+) -> Iterator[tuple[Settings, list[Finding]]]:
+    """Every finding that counts, grouped by the settings that govern it."""
+    project, bases = survey.project, {}
+    on_sites: set[Finding] = set()
+    for site in survey.sites:
+        ref = since or site.settings.since
+        if ref not in bases:
+            bases[ref] = merge_base(project, ref)
+        found = check_site(survey, site, bases[ref])
+        on_sites.update(found)
+        yield site.settings, [] if site.is_left_to_build else levelled(found, site.settings)
+    findings = [f for reading in survey.other_readings() for f in survey.report(reading).findings]
+    symlinks = [path for path in project.tree.symlinks if not is_fixture(path)]
+    findings += restore_findings(
+        project.cache.stored("symlinks", lambda: list(check_symlinks(survey.resolver, symlinks)))
+    )
+    if with_data:
+        findings += check_data(survey, survey.uses())
+    yield project.settings, levelled(set(findings) - on_sites, project.settings)

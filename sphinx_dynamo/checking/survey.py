@@ -1,0 +1,180 @@
+"""Every link of a repository, each in the context where a reader meets it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sphinx_dynamo.checking.loose_files import is_rendered_by_others, loose_files
+from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_findings
+from sphinx_dynamo.links.displaced import unless_displaced
+from sphinx_dynamo.links.outcome import PAGE, Outcome
+from sphinx_dynamo.links.resolver import Resolver
+from sphinx_dynamo.markup.document import GITHUB, Link, LinkKind, Use
+from sphinx_dynamo.markup.scan import dialect_of
+from sphinx_dynamo.navigation.standing import Entry, Graph
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.site import Origin, Piece, Site
+
+
+class Report(NamedTuple):
+    """What one page, or one file outside the sites, contributes."""
+
+    findings: list[Finding]
+    linked: list[str]
+    entries: list[Entry]
+    uses: list[Use]
+    pieces: list[Piece]
+
+    @classmethod
+    def restore(cls, data: Any) -> Report:
+        if isinstance(data, Report):
+            return data
+        findings, linked, entries, uses, pieces = data
+        return cls(
+            restore_findings(findings),
+            linked,
+            [Entry(*entry) for entry in entries],
+            [Use(*use) for use in uses],
+            [Piece(*piece) for piece in pieces],
+        )
+
+
+class Reading(NamedTuple):
+    origin: Origin
+    shown: tuple[Piece, ...] = ()
+    """For a file outside the sites, the parts that a site shows, and so checks."""
+
+    @property
+    def name(self) -> str:
+        file, page, site = self.origin
+        return f"{site and site.root}:{page}:{file}:{self.shown or ''}"
+
+
+class Survey:
+    def __init__(
+        self, project: Project, sites: Sequence[Site], on_file: Callable[[], None] | None = None
+    ) -> None:
+        self.project, self.sites, self._on_file = project, sites, on_file
+        self.resolver = Resolver(project, sites)
+        self._reports: dict[Reading, Report] = {}
+
+    def site_readings(self, site: Site) -> list[Reading]:
+        return [Reading(origin) for origin in site.readings()]
+
+    def other_readings(self) -> list[Reading]:
+        """The files, and parts of files, that no site shows."""
+        shown: dict[str, list[Piece]] = {}
+        for site in self.sites:
+            for reading in self.site_readings(site):
+                for piece in self.report(reading).pieces:
+                    shown.setdefault(piece.file, []).append(piece)
+        drafts = {origin.file: origin for site in self.sites for origin in site.drafts()}
+        return [
+            Reading(drafts.get(file, Origin(file)), tuple(shown.get(file, ())))
+            for file in loose_files(self.project)
+            if not any(p.first == 1 and p.last == END_OF_FILE for p in shown.get(file, ()))
+        ]
+
+    def readings(self) -> list[Reading]:
+        on_sites = [reading for site in self.sites for reading in self.site_readings(site)]
+        return on_sites + self.other_readings()
+
+    def links(self, reading: Reading) -> Iterator[tuple[Origin, Link]]:
+        origin = reading.origin
+        if origin.site:
+            yield from origin.site.links(origin)
+            return
+        is_foreign = is_rendered_by_others(self.project, origin.file)
+        for link in self.project.library.document(*self._whole(origin)[:2]).links:
+            if not any(piece.first <= link.line <= piece.last for piece in reading.shown):
+                yield origin, link._replace(tentative=True) if is_foreign else link
+
+    def resolved(self, reading: Reading) -> list[tuple[Link, Origin, Outcome]]:
+        def resolve() -> Iterator[tuple[Link, Origin, Outcome]]:
+            for origin, link in self.links(reading):
+                outcome = self.resolver.resolve(link, origin)
+                if outcome.route and outcome.route.beside:
+                    outcome = unless_displaced(self.project, link, origin, outcome)
+                yield link, origin, outcome
+
+        return self.project.cache.once(f"resolved:{reading.name}", lambda: list(resolve()))
+
+    def report(self, reading: Reading) -> Report:
+        if reading not in self._reports:
+            site = reading.origin.site
+            if site and site.is_built:
+                report = self._examine(reading)
+            else:
+                name = f"report:{reading.name}"
+                report = Report.restore(
+                    self.project.cache.stored(name, lambda: self._examine(reading))
+                )
+            self._reports[reading] = report
+            if self._on_file:
+                self._on_file()
+        return self._reports[reading]
+
+    def uses(self) -> list[Use]:
+        return [use for reading in self.readings() for use in self.report(reading).uses]
+
+    def graph(self, site: Site) -> Graph:
+        graph = Graph({}, {}, set())
+        for reading in self.site_readings(site):
+            page, report = reading.origin.page, self.report(reading)
+            graph.entries.setdefault(page, []).extend(report.entries)
+            graph.links.setdefault(page, []).extend(report.linked)
+            own = reading.origin.file
+            graph.fragments.update(piece.file for piece in report.pieces if piece.file != own)
+        return graph
+
+    def _whole(self, origin: Origin) -> Piece:
+        return Piece(origin.file, dialect_of(origin.file) or GITHUB)
+
+    def _examine(self, reading: Reading) -> Report:
+        origin, library = reading.origin, self.project.library
+        site = origin.site
+        pieces = site.pieces(origin) if site else [self._whole(origin)]
+        uses = site.uses(origin) if site else library.document(*pieces[0][:2]).uses
+        if not origin.page:
+            uses = [use for use in uses if use.name == "mark"]
+        report = Report([], [], [], uses, pieces)
+        if not (site and site.is_built):
+            report.findings.extend(f for piece in pieces for f in library.problems(*piece[:2]))
+        for link, written_in, outcome in self.resolved(reading):
+            if link.kind == LinkKind.GLOB:
+                report.entries.extend(_glob_entries(link, written_in, report.entries))
+            else:
+                _note(report, link, written_in, outcome)
+        return report._replace(linked=list(dict.fromkeys(report.linked)))
+
+
+def _note(report: Report, link: Link, origin: Origin, outcome: Outcome) -> None:
+    if outcome.finding:
+        report.findings.append(outcome.finding)
+    # A page that only a moved link fails to reach is not reported as lost too.
+    page = outcome.path if outcome.kind == PAGE or outcome.finding else ""
+    if page and origin.site and (page := origin.site.page_at(page) or ""):
+        if link.kind == LinkKind.TOCTREE:
+            report.entries.append(_entry(page, link, origin))
+        else:
+            report.linked.append(page)
+
+
+def _entry(page: str, link: Link, origin: Origin) -> Entry:
+    return Entry(page, origin.file, link.line, link.column, link.target, *link.detail)
+
+
+def _glob_entries(link: Link, origin: Origin, earlier: Iterable[Entry]) -> list[Entry]:
+    site = origin.site
+    if site is None or not origin.page:
+        return []
+    folder = site.root if link.target.startswith("/") else paths.parent(origin.page)
+    pattern = paths.glob_pattern((paths.join(folder, link.target),), False)
+    taken = {origin.page, *(entry.page for entry in earlier if entry.toctree == link.detail[0])}
+    return [
+        _entry(page, link, origin)._replace(toctree=0)
+        for page, name in site.pages().items()
+        if page not in taken and pattern.fullmatch(paths.join(site.root, name))
+    ]

@@ -1,0 +1,42 @@
+"""`sphinx-dynamo new` and `sphinx-dynamo schema`."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+
+from sphinx_dynamo.cli.console import open_survey
+from sphinx_dynamo.findings.finding import UsageError
+
+
+def new_recipe(options: Namespace) -> int:
+    from sphinx_dynamo.catalog.new_recipe import new_recipe
+
+    with open_survey(use_cache=False) as survey:
+        project = survey.project
+        manifests = [project.tree.path_of(manifest) for manifest in options.manifests]
+        for path in new_recipe(project, options.id, manifests):
+            print(f"Wrote {path}")
+    return 0
+
+
+def new_matrix(options: Namespace) -> int:
+    from sphinx_dynamo.matrix.new_matrix import new_matrix
+
+    page, _, line = options.table.rpartition(":")
+    if not page or not line.isdecimal():
+        raise UsageError("--from takes a page and a line of its table, as in README.md:42")
+    with open_survey(use_cache=False) as survey:
+        tree = survey.project.tree
+        new_matrix(survey.project, tree.path_of(options.file), tree.path_of(page), int(line))
+        print(f"Wrote {tree.path_of(options.file)}")
+    return 0
+
+
+def schema(options: Namespace) -> int:
+    from sphinx_dynamo.catalog.schema import json_schema as catalog_schema
+    from sphinx_dynamo.matrix.schema import json_schema as matrix_schema
+
+    document = matrix_schema() if options.name == "matrix" else catalog_schema(options.name)
+    print(json.dumps(document, indent=2))
+    return 0

@@ -1,0 +1,118 @@
+"""`sphinx-dynamo check`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from sphinx_dynamo.checking import baseline
+from sphinx_dynamo.checking.policy import levelled
+from sphinx_dynamo.checking.rules import check_repository
+from sphinx_dynamo.checking.survey import Survey
+from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
+from sphinx_dynamo.findings.finding import Finding, UsageError
+from sphinx_dynamo.findings.formats import FORMATS, count_of, summary
+from sphinx_dynamo.repository import paths
+
+_MAX_FIX_ROUNDS = 5
+"""One fix can uncover another, as a mended path does a wrong anchor or a stale region."""
+
+
+def run(options: Namespace) -> int:
+    fixed = 0
+    for rounds_left in reversed(range(_MAX_FIX_ROUNDS + 1)):
+        with open_survey(not options.no_cache) as survey:
+            is_wanted = _selection(survey, options.paths)
+            by_baseline = _findings_by_baseline(survey, options.since)
+            if options.update_baseline:
+                return _update_baselines(survey, by_baseline, is_wanted)
+            findings, known = _new_findings(survey, by_baseline)
+            findings = [finding for finding in findings if is_wanted(finding.path)]
+            fixable = [finding for finding in findings if finding.edits]
+            if options.diff:
+                return _show_diff(survey, fixable, findings)
+            if not (options.fix and fixable and rounds_left):
+                _note_unread_sites(survey)
+                break
+            _fix(survey, fixable)
+            fixed += len(fixable)
+    if options.format != "text":
+        sys.stdout.write(FORMATS[options.format](findings))
+        return status_of(findings)
+    print_findings(findings)
+    notes = [f"Fixed {count_of(fixed, 'fault')}."] * bool(fixed) + [summary(findings)]
+    notes += [f"{known} known from the baseline."] * bool(known)
+    print("\n" * bool(findings) + " ".join(notes))
+    return status_of(findings)
+
+
+def _selection(survey: Survey, locations: list[str]) -> Callable[[str], bool]:
+    tree = survey.project.tree
+    wanted = set()
+    for location in locations:
+        path = tree.path_of(location)
+        if paths.is_outside(path) or (tree.kind(path) is None and path not in tree.symlinks):
+            raise UsageError(f"{location} is not a file or folder of this repository")
+        wanted |= {path, tree.real(path)}
+    return lambda path: not wanted or not wanted.isdisjoint((path, *paths.ancestors(path)))
+
+
+def _findings_by_baseline(survey: Survey, since: str | None) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = {}
+    seen: set[tuple[object, ...]] = set()
+    for settings, findings in check_repository(survey, since):
+        # A file that two sites show is reported by the first.
+        groups.setdefault(settings.baseline, []).extend(f for f in findings if f[:4] not in seen)
+        seen.update(finding[:4] for finding in findings)
+    return groups
+
+
+def _new_findings(survey: Survey, groups: dict[str, list[Finding]]) -> tuple[list[Finding], int]:
+    project, reported, known = survey.project, [], 0
+    for path, findings in groups.items():
+        new, stale = baseline.subtract(findings, baseline.current_entries(project, path))
+        known += len(findings) - len(new)
+        stale = [entry for entry in stale if not entry.build]
+        reported += new + levelled(
+            baseline.stale_findings(project.tree, path, stale), project.settings
+        )
+    return sorted(reported, key=lambda finding: (*finding[1:4], finding.rule)), known
+
+
+def _update_baselines(
+    survey: Survey, groups: dict[str, list[Finding]], is_wanted: Callable[[str], bool]
+) -> int:
+    for path, findings in groups.items():
+        entries = baseline.current_entries(survey.project, path)
+        kept = [entry for entry in entries if entry.build or not is_wanted(entry.path)]
+        new, _ = baseline.subtract([f for f in findings if is_wanted(f.path)], kept)
+        baseline.write_baseline(survey.project.tree, path, kept + baseline.entries_for(new))
+        print(f"Recorded {count_of(len(new), 'finding')} in {path}.")
+    return 0
+
+
+def _show_diff(survey: Survey, fixable: list[Finding], findings: list[Finding]) -> int:
+    from sphinx_dynamo.repository.planned_tree import PlannedTree
+
+    plan = PlannedTree(survey.project.tree)
+    plan.apply(edit for finding in fixable for edit in finding.edits)
+    sys.stdout.writelines(plan.diff())
+    print(summary(findings), file=sys.stderr)
+    return status_of(findings)
+
+
+def _fix(survey: Survey, fixable: list[Finding]) -> None:
+    from sphinx_dynamo.repository.planned_tree import PlannedTree
+    from sphinx_dynamo.repository.writing import carry_out
+
+    plan = PlannedTree(survey.project.tree)
+    plan.apply(edit for finding in fixable for edit in finding.edits)
+    carry_out(survey.project.tree, plan)
+
+
+def _note_unread_sites(survey: Survey) -> None:
+    for site in survey.sites:
+        if site.is_left_to_build:
+            note = "computes the settings that say which findings count, so only its build reports"
+            print(f"{paths.join(site.root, 'conf.py')} {note}", file=sys.stderr)

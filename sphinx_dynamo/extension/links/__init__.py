@@ -1,0 +1,1 @@
+"""Links, navigation and redirects in a build: read from doctrees, judged, and rewritten."""

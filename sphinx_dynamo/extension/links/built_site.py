@@ -1,0 +1,197 @@
+"""A Sphinx site as its running build knows it: the doctrees are the truth."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.errors import NoUri
+from sphinx.util import logging
+
+from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_root
+from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.site import Anchors, Listing, Origin
+from sphinx_dynamo.sites.sphinx import link_forms
+from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.sites.sphinx.site import SphinxSite
+
+
+class BuiltSite(SphinxSite):
+    is_built = True
+
+    def __init__(self, app: Sphinx) -> None:
+        self.app, self.env = app, app.env
+        project = project_of(app.env)
+        values = {option.name: option.value for option in app.config}
+        super().__init__(project, site_root(app.env), project.settings, Conf(values))
+        self.conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
+        self._files: dict[str | None, str] = {}
+
+    def page_path(self, docname: str) -> str:
+        """A generated page, whose source is elsewhere, has the path that its name implies."""
+        if os.path.isabs(docname):  # how MyST names a Markdown file outside the site
+            return self.project.tree.path_of(docname) + ".md"
+        source = self.env.doc2path(docname, False).as_posix()
+        return paths.join(self.root, source if source.startswith(docname) else f"{docname}.md")
+
+    def file_of(self, source: str | None, origin: Origin) -> str | None:
+        """The repository file behind a node's source; None for another project's docstring."""
+        if source not in self._files:
+            location = re.sub(r":docstring of .*", "", str(source))
+            is_file = os.path.isfile(location)
+            self._files[source] = (
+                self.tree.real(self.project.tree.path_of(location)) if is_file else ""
+            )
+        file = self._files[source]
+        if "docstring of " in str(source) and not self.tree.is_listed(file):
+            return None
+        return file if file and self.tree.kind(origin.file) else origin.file
+
+    def record(self, page: str) -> PageRecord:
+        return records(self.env).get(self.pages().get(page, "")) or PageRecord()
+
+    def listings(self) -> list[Listing]:
+        self.cache.depend("stamp", self.conf_path)
+        return self.once(
+            "built", lambda: [Listing(self.page_path(n), n) for n in sorted(self.env.found_docs)]
+        )
+
+    def links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
+        return [(origin._replace(file=file), link) for file, link in self.record(origin.page).links]
+
+    def uses(self, origin: Origin) -> list[Use]:
+        return self.record(origin.page).uses
+
+    def anchors(self, page: str) -> Anchors:
+        def collect() -> Anchors:
+            by_page = self.once("labels-by-page", self._labels_by_page)
+            return Anchors(by_page.get(self.pages().get(page, ""), {}) | self.record(page).anchors)
+
+        return self.once(f"built-anchors:{page}", collect)
+
+    def _labels_by_page(self) -> dict[str, dict[str, str]]:
+        pages: dict[str, dict[str, str]] = {}
+        for name, (docname, label_id) in self.env.domains.standard_domain.anonlabels.items():
+            pages.setdefault(docname, {})[name] = label_id
+        return pages
+
+    def label(self, name: str) -> tuple[str, str] | None:
+        std, name = self.env.domains.standard_domain, " ".join(name.lower().split())
+        docname, label_id, *_ = std.anonlabels.get(name) or std.labels.get(name) or ("", "")
+        return (self.page_path(docname), label_id) if docname in self.env.found_docs else None
+
+    def labels(self) -> Iterable[str]:
+        return self.env.domains.standard_domain.anonlabels
+
+    def may_know(self, link: Link, name: str, origin: Origin) -> bool:
+        if link_forms.is_always_known(link.kind, name, self.conf):
+            return True
+        if link.kind not in (
+            LinkKind.LINK,
+            LinkKind.DEFINITION,
+            LinkKind.DOC,
+            LinkKind.REF,
+            LinkKind.ANY,
+        ):
+            return False
+        with logging.suppress_logging(), contextlib.suppress(NoUri):
+            return self._sphinx_resolves(link, name, self.pages().get(origin.page, ""))
+        return True
+
+    def _sphinx_resolves(self, link: Link, name: str, docname: str) -> bool:
+        """Ask the domains, then intersphinx and any other extension, as Sphinx itself would."""
+        is_std = link.kind in (LinkKind.DOC, LinkKind.REF)
+        text = nodes.inline(name, name)
+        probe = addnodes.pending_xref(
+            "",
+            text,
+            refdomain="std" if is_std else "",
+            reftype=link.kind if is_std else "any",
+            reftarget=name.lower() if link.kind == LinkKind.REF else name,
+            refdoc=docname,
+            refexplicit=True,
+            **(link.detail or {}),
+        )
+        for domain in () if is_std else self.env.domains.sorted():
+            with contextlib.suppress(NotImplementedError):
+                if domain.resolve_any_xref(self.env, docname, self.app.builder, name, probe, text):
+                    return True
+        answer = self.app.emit_firstresult(
+            "missing-reference", self.env, probe, text, allowed_exceptions=(NoUri,)
+        )
+        return answer is not None
+
+    def output_of(self, file: str) -> str | None:
+        """Where Sphinx copies a static or extra file to."""
+        for setting, prefix in (("html_static_path", "_static"), ("html_extra_path", "")):
+            for folder in self._folders(setting):
+                if paths.is_under(file, folder):
+                    inside = paths.name(file) if file == folder else paths.relative(file, folder)
+                    return paths.join(prefix, inside)
+        return None
+
+    def _folders(self, setting: str) -> list[str]:
+        locations = (self.app.confdir / entry for entry in self.app.config[setting])
+        return self.once(setting, lambda: [self.project.tree.path_of(at) for at in locations])
+
+    def has_output(self, url: str) -> bool:
+        theme: Any = getattr(self.app.builder, "theme", None)
+        if not (theme and url.startswith("_static/")):
+            return super().has_output(url)
+        folders = [os.path.join(folder, "static") for folder in theme.get_theme_dirs()]
+        folders += map(self.project.tree.absolute, self._folders("html_static_path"))
+        name = url.removeprefix("_static/")
+        return any(
+            os.path.exists(os.path.join(folder, name + template))
+            for folder in folders
+            for template in ("", "_t", ".jinja")
+        )
+
+    def navigation_roots(self) -> list[str]:
+        return [self.page_path(self.app.config.root_doc)]
+
+    def is_marked_orphan(self, page: str) -> bool:
+        mark = self.env.metadata.get(self.pages()[page], {}).get("orphan", "false")
+        return str(mark).lower() not in ("false", "no")
+
+    def stands_apart(self, page: str) -> bool:
+        included = self.once("included", lambda: set().union(*self.env.included.values()))
+        return self.pages()[page] in included or super().stands_apart(page)
+
+    def may_be_listed(self, page: str) -> bool:
+        return False
+
+    def may_be_linked(self, page: str) -> bool:
+        return False
+
+    def further_links(self, page: str) -> Iterable[str]:
+        def pages_by_short_name() -> dict[str, list[tuple[str, str]]]:
+            found: dict[str, list[tuple[str, str]]] = {}
+            for domain in self.env.domains.sorted():
+                for name, _, kind, docname, _, _ in domain.get_objects():
+                    if kind not in ("doc", "label") and docname in self.env.found_docs:
+                        found.setdefault(_short(name), []).append((name.lower(), docname))
+            return found
+
+        return [
+            self.page_path(docname)
+            for target in self.record(page).references
+            for name, docname in self.once("objects", pages_by_short_name).get(_short(target), ())
+            if name.endswith(target.lower().lstrip("."))
+        ]
+
+
+def _short(name: str) -> str:
+    return re.split(r"[.:]", name.lower())[-1]
+
+
+def built_site(app: Sphinx) -> BuiltSite:
+    """One site serves a whole build; nothing asks for its pages until all are read."""
+    return project_of(app.env).cache.once("built-site", lambda: BuiltSite(app))

@@ -1,0 +1,119 @@
+"""Judges the whole site on every build, so that an incremental one says what a clean one would."""
+
+from __future__ import annotations
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from sphinx_dynamo.checking import baseline
+from sphinx_dynamo.checking.data import check_data
+from sphinx_dynamo.checking.policy import levelled
+from sphinx_dynamo.checking.rules import check_site
+from sphinx_dynamo.checking.survey import Survey
+from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
+from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
+from sphinx_dynamo.extension.links.destinations import destination_of
+from sphinx_dynamo.extension.links.echoes import EchoFilter
+from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
+from sphinx_dynamo.extension.links.rewriting import RewriteLinks
+from sphinx_dynamo.extension.state import Destination
+from sphinx_dynamo.findings.finding import Finding, InputError, Place, UsageError
+from sphinx_dynamo.findings.formats import advice, count_of, one_line
+from sphinx_dynamo.findings.rules import ERROR
+from sphinx_dynamo.redirects.published import merge_base
+
+logger = logging.getLogger(__name__)
+
+
+def _survey(site: BuiltSite) -> Survey:
+    return site.once("survey", lambda: Survey(site.project, [site]))
+
+
+def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Returns the pages to write again because a link of theirs leads somewhere new."""
+    site, changed = built_site(app), []
+    survey = _survey(site)
+    for reading in survey.site_readings(site):
+        page = reading.origin.page
+        record, docname = site.record(page), site.pages()[page]
+        record.destinations = [
+            destination_of(site, *resolved) for resolved in survey.resolved(reading)
+        ]
+        _note_copies(env, docname, record.destinations)
+        if record.written.get(str(app.outdir)) != record.destinations:
+            record.written[str(app.outdir)] = record.destinations
+            changed.append(docname)
+    return changed
+
+
+def _note_copies(env: BuildEnvironment, docname: str, new: list[Destination | None]) -> None:
+    """With the dependency, a changed or deleted file has its page read and written again."""
+    for kind, target, _, _ in filter(None, new):
+        if kind in ("download", "image"):
+            (env.dlfiles if kind == "download" else env.images).add_file(docname, target)
+            env.note_dependency(env.srcdir / target, docname=docname)
+
+
+def _finish(app: Sphinx, exception: Exception | None) -> None:
+    site = built_site(app)
+    try:
+        if exception is None:
+            write_redirect_pages(site)
+            findings = _new_findings(site, _findings(site))
+            for finding in findings:
+                _log(site, finding)
+            if any(finding.level == ERROR for finding in findings):
+                app.statuscode = 1
+    finally:
+        site.project.close()
+
+
+def _findings(site: BuiltSite) -> list[Finding]:
+    survey, findings, base = _survey(site), [], None
+    try:
+        base = merge_base(site.project, site.settings.since)
+    except UsageError as error:
+        findings.append(Place(site.conf_path).finding("setting-invalid", str(error), "since"))
+    findings += check_site(survey, site, base)
+    uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
+    findings += check_data(survey, uses)
+    return levelled(findings + site.project.setting_problems, site.settings)
+
+
+def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:
+    project, path = site.project, site.settings.baseline
+    try:
+        entries = baseline.current_entries(project, path)
+    except InputError as error:
+        return findings + levelled(error.findings, site.settings)
+    if site.app.config[UPDATE_BASELINE]:
+        kept = [entry for entry in entries if entry.build != site.conf_path]
+        added = baseline.entries_for(baseline.subtract(findings, kept)[0], site.conf_path)
+        baseline.write_baseline(project.tree, path, entries := kept + added)
+        logger.info("recorded %s in %s", count_of(len(added), "finding"), path)
+    new, stale = baseline.subtract(findings, entries)
+    mended = [entry for entry in stale if site.page_at(entry.path)]
+    for finding in baseline.stale_findings(project.tree, path, mended):
+        logger.info("%s", one_line(f"{path}:{finding.line}: {finding.message}"))
+    return new
+
+
+def _log(site: BuiltSite, finding: Finding) -> None:
+    message = "; ".join(filter(None, (finding.message, advice(finding))))
+    file = one_line(site.project.tree.absolute(finding.path))
+    log = logger.error if finding.level == ERROR else logger.warning
+    log(
+        "%s",
+        one_line(message),
+        type="dynamo",
+        subtype=finding.rule,
+        location=f"{file}:{finding.line}:{finding.column}",
+    )
+
+
+def setup_checking(app: Sphinx) -> None:
+    EchoFilter(app).install()
+    app.add_post_transform(RewriteLinks)
+    app.connect("env-updated", _resolve_links, priority=900)
+    app.connect("build-finished", _finish, priority=400)  # rediraffe looks for our pages

@@ -1,0 +1,92 @@
+"""What a resolved link becomes in the output, whatever the builder."""
+
+from __future__ import annotations
+
+from urllib.parse import quote
+
+from markdown_it.common.normalize_url import normalizeLink, validateLink
+
+from sphinx_dynamo.extension.links.built_site import BuiltSite
+from sphinx_dynamo.extension.state import Destination
+from sphinx_dynamo.links.faults import HOST_PAGE
+from sphinx_dynamo.links.outcome import FILE, FOLDER, NAME, PAGE, Outcome
+from sphinx_dynamo.links.resolver import CLICKABLE, SOURCE_SCHEME
+from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import SCHEME, unescaped
+from sphinx_dynamo.sites.site import Origin
+
+_TEXT = Destination("text")
+_NAMED_BY_ROLE = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY)
+
+
+def destination_of(
+    site: BuiltSite, link: Link, origin: Origin, outcome: Outcome
+) -> Destination | None:
+    if outcome.kind == NAME or link.kind not in (*CLICKABLE, *_NAMED_BY_ROLE, LinkKind.EMBED):
+        return None
+    if link.kind in _NAMED_BY_ROLE:
+        if outcome.kind == PAGE:
+            return Destination("page", site.pages()[outcome.path]) if outcome.route else None
+        return _TEXT if outcome.finding else None
+    is_raw_output = link.tentative and link.kind != LinkKind.LINK
+    if is_raw_output or (_is_absolute(link) and not link.target.startswith(SOURCE_SCHEME)):
+        return None if is_raw_output or site.expand_scheme(link.target) else _as_written(link)
+    if outcome.kind == PAGE:
+        return _page(site, link, outcome)
+    if outcome.kind in (FILE, FOLDER):
+        return _file(site, link, outcome)
+    hosting, path = site.project.hosting, paths.join(paths.parent(origin.file), link.target)
+    if hosting and (host_page := HOST_PAGE.fullmatch(path)):
+        return Destination("url", f"{hosting.url}/{host_page[1]}")
+    return _TEXT if link.tentative or link.target.startswith(SOURCE_SCHEME) else _as_written(link)
+
+
+def _is_absolute(link: Link) -> bool:
+    scheme = SCHEME.match(link.target)
+    return link.target.startswith("//") or bool(scheme and scheme[1] not in ("project", "path"))
+
+
+def _as_written(link: Link) -> Destination | None:
+    """Only MyST must be kept from looking the link up, and warning of it."""
+    if link.kind != LinkKind.LINK or link.target.startswith(("http://", "https://")):
+        return None
+    url = normalizeLink(unescaped(link.target))
+    return Destination("url", url) if validateLink(url) else _TEXT
+
+
+def _page(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
+    docname = site.pages()[outcome.path]
+    if link.kind == LinkKind.LINK and link.target.startswith("#") and site.label(link.target[1:]):
+        return None  # MyST prefers a label to a heading that has no slug
+    page_title = site.env.titles[docname].astext() if docname in site.env.titles else docname
+    title = site.record(outcome.path).titles.get(outcome.fragment, outcome.fragment or page_title)
+    label = (
+        None
+        if outcome.address
+        else site.env.domains.standard_domain.labels.get(link.target.lower())
+    )
+    return Destination("page", docname, outcome.fragment, label[2] if label else title)
+
+
+def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
+    path, hosting, address = outcome.path, site.project.hosting, outcome.address
+    tail = address.tail if address else ""
+    if link.kind != LinkKind.LINK and (output := site.output_of(outcome.named or path)):
+        return Destination("output", output, tail)
+    from_source = paths.relative(path, site.root)
+    if link.kind == LinkKind.EMBED:
+        return Destination("image", from_source, tail)
+    is_download = (
+        outcome.kind == FILE
+        and (paths.is_under(outcome.named or path, site.root) or link.target.startswith("path:"))
+        and not path.endswith(site.suffixes)
+        and not link.target.startswith(SOURCE_SCHEME)
+        and not outcome.fragment.startswith("L")
+    )
+    if hosting and site.tree.is_listed(path) and not is_download:
+        url = hosting.file_url(path, folder=outcome.kind == FOLDER) + (
+            address.query if address else ""
+        )
+        return Destination("url", url + f"#{quote(outcome.fragment)}" * bool(outcome.fragment))
+    return Destination("download", from_source) if outcome.kind == FILE else _TEXT

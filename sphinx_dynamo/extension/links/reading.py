@@ -1,0 +1,242 @@
+"""Takes each page's links and ids from its doctree, as Sphinx reads it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+from urllib.parse import quote, unquote
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.directives.other import TocTree
+from sphinx.transforms import SphinxTransform
+
+from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
+from sphinx_dynamo.extension.links.positions import Key, Positions, text_key
+from sphinx_dynamo.extension.state import (
+    LINK_NUMBERS,
+    REPOSITORY_PATH,
+    WRITTEN_AT,
+    current_record,
+)
+from sphinx_dynamo.links.resolver import is_template
+from sphinx_dynamo.markup.directives import is_glob_entry
+from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.markup.html import read_html
+from sphinx_dynamo.markup.slugs import heading_aliases
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import SCHEME, Address, Route, unescaped
+from sphinx_dynamo.sites.site import Origin
+
+_ENTRIES = "dynamo_entries"
+_UNSHOWN = (nodes.comment, nodes.substitution_definition, nodes.system_message)
+_ROLE_KINDS = {
+    "doc": LinkKind.DOC,
+    "ref": LinkKind.REF,
+    "numref": LinkKind.REF,
+    "any": LinkKind.ANY,
+}
+_NOT_IN_DOCTREE = (LinkKind.DEFINITION, LinkKind.SYNTAX, LinkKind.INCLUDE, LinkKind.FILE)
+
+
+class RecordingTocTree(TocTree):
+    """Sphinx drops the entries that it cannot find, so they are noted first."""
+
+    def parse_content(self, toctree: addnodes.toctree) -> None:
+        super().parse_content(toctree)
+        toctree[_ENTRIES] = [entry.strip() for entry in self.content if entry.strip()]
+
+
+class ReadHeadings(SphinxTransform):
+    default_priority = 745  # before smart quotes alter the text that slugs are made from
+
+    def apply(self, **kwargs: Any) -> None:
+        record, headings = current_record(self.env), []
+        for node in {id(node): node for node in self.document.ids.values()}.values():
+            title = node if isinstance(node, nodes.rubric) else node.next_node()
+            if isinstance(node, nodes.section | nodes.rubric) and title and node["ids"]:
+                text = "".join(
+                    part.astext()
+                    for part in title.findall(nodes.Text)
+                    if not isinstance(part.parent, nodes.raw)
+                )
+                headings.append((text, node["ids"][0]))
+                record.titles.update(dict.fromkeys(node["ids"], text))
+        record.anchors.update(heading_aliases(headings))
+
+
+class _PageReader:
+    def __init__(self, site: BuiltSite) -> None:
+        self.site, self.env = site, site.env
+        self.docname, self.record = site.env.docname, current_record(site.env)
+        page = site.page_path(self.docname)
+        self.origin = Origin(site.tree.real(page), page, site)
+        self.positions = Positions(site, self.origin)
+        self.file, self.line = self.origin.file, 1
+
+    def read(self, doctree: nodes.document) -> None:
+        anchors = self.record.anchors
+        pending: list[tuple[Any, str | None, int]] = [(doctree, None, 1)]
+        while pending:
+            node, source, line = pending.pop()
+            if isinstance(node, _UNSHOWN):
+                continue
+            source, line = node.source or source, node.line or line
+            for name in node.attributes["ids"]:
+                anchors[name] = name
+            pending += [(c, source, line) for c in node.children[::-1] if not isinstance(c, str)]
+            handler = _HANDLERS.get(node.tagname)
+            if handler and (file := self.site.file_of(source, self.origin)):
+                self.file, self.line = file, line
+                handler(self, node)
+        self.record.uses += [u for u in self.site.scanned_uses(self.origin) if u.name == "mark"]
+        for written_in, link in self.positions.scanned:
+            is_bare_url = link.kind == LinkKind.URL and link.target.startswith("http")
+            if (link.kind in _NOT_IN_DOCTREE or is_bare_url) and not self.positions.is_claimed(
+                link
+            ):
+                unsure = link.tentative or is_template(link)
+                self.record.links.append((written_in.file, link._replace(tentative=unsure)))
+
+    def _add(self, node: nodes.Element, link: Link, file: str | None = None) -> Link:
+        node.attributes.setdefault(LINK_NUMBERS, [self.docname]).append(len(self.record.links))
+        self.record.links.append((file or self.file, link))
+        return link
+
+    def _written(self, kind: str, target: str, *keys: Key) -> Link:
+        """The link as its author wrote it, or failing that, as the node has it."""
+        for key in (*keys, text_key(kind, target)):
+            if link := self.positions.claim(self.file, key):
+                is_as_scanned = kind == LinkKind.URL and link.kind != LinkKind.REFERENCE
+                return link._replace(kind=link.kind if is_as_scanned else kind, tentative=False)
+        return Link(kind, target, *self.positions.locate(self.file, target, self.line))
+
+    def cross_reference(self, node: addnodes.pending_xref) -> None:
+        kind, target = _ROLE_KINDS.get(node["reftype"]), node["reftarget"]
+        if node["reftype"] == "myst":
+            self._myst_link(node)
+        elif kind and node.get("refdomain") in ("std", "", None) and "intersphinx" not in node:
+            scope = {name: value for name, value in node.attributes.items() if ":" in name}
+            self._add(node, self._written(kind, target)._replace(detail=scope))
+        else:
+            self.record.references.add(target)
+
+    def _myst_link(self, node: nodes.Element) -> None:
+        target, file_key = node["reftarget"], self.positions.file_key
+        if node.get("refdomain") == "doc":
+            path, fragment = self.site.page_path(target), node["reftargetid"] or ""
+            keys = [file_key(path, fragment, "")]
+            target = quote(paths.relative(path, paths.parent(self.file))) + f"#{fragment}" * bool(
+                fragment
+            )
+        elif isinstance(node, addnodes.download_reference):
+            keys = [file_key(target, None)]
+        elif "myst_link_uri" in node or "myst" not in node[0].get("classes", ()):  # type: ignore[attr-defined]
+            path, _, fragment = target.partition("#")
+            keys = [text_key(LinkKind.LINK, target), file_key(path, fragment)]
+        else:
+            self._add(node, self._written(LinkKind.LINK, "#" + target))
+            return
+        link = self._written(LinkKind.LINK, target, *keys)
+        # MyST has judged the link by the files of this moment. Undo that, so that the page need
+        # not be read again when they change.
+        neutral = addnodes.pending_xref("", *node.children, **node.attributes)
+        neutral.source, neutral.line = node.source, node.line
+        neutral["refdomain"], neutral["reftarget"] = None, unquote(unescaped(link.target))
+        neutral.setdefault("refdoc", self.docname)
+        node.parent.replace(node, neutral)
+        self._add(neutral, link)
+
+    def download(self, node: addnodes.download_reference) -> None:
+        if node.get("reftype") == "myst":
+            self._myst_link(node)
+
+    def reference(self, node: nodes.Element) -> None:
+        uri = node.get("refuri")
+        if REPOSITORY_PATH in node:
+            like = Address.parse(LinkKind.LINK, uri or "")
+            target = Route.from_file(self.origin.file).spell(node[REPOSITORY_PATH], like) or ""
+            self._add(node, Link(LinkKind.LINK, target, 1, 1, tentative=True), self.origin.file)
+        elif uri and WRITTEN_AT in node:
+            file, line, column = node[WRITTEN_AT]
+            self._add(node, Link(LinkKind.LINK, uri, line, column), file)
+        elif uri and not node.get("internal"):
+            self._add(node, self._written(LinkKind.URL, uri))
+
+    def target(self, node: nodes.target) -> None:
+        if "refuri" in node and not isinstance(node.parent, nodes.TextElement):
+            self.record.links.append((self.file, self._written(LinkKind.URL, node["refuri"])))
+
+    def image(self, node: nodes.image) -> None:
+        uri = node["uri"]
+        link = self.positions.claim(self.file, text_key(LinkKind.IMAGE, uri))
+        link = link or self.positions.claim(self.file, self.positions.file_key(unquote(uri), None))
+        if link is None:  # a directive made it, and Sphinx checks it
+            return
+        link = link._replace(kind=LinkKind.IMAGE, tentative=False)
+        self.record.links.append((self.file, link))
+        if SCHEME.match(uri) or uri.startswith("//") or uri.endswith(".*"):
+            return
+        site, path = self.site, Address.parse(link.kind, link.target).path
+        for route in site.routes(link.kind, path, self.origin._replace(file=self.file)):
+            file = route.candidates(path)[0]
+            self.env.note_dependency(site.project.tree.absolute(file))
+            if site.tree.kind(file) == "file":
+                node["uri"] = "/" + paths.relative(file, site.root)
+                return
+
+    def raw(self, node: nodes.raw) -> None:
+        if "html" not in node.get("format", "").split():
+            return
+        found = read_html(node.astext())
+        self.record.anchors.update({name: name for name in found.ids})
+        for link in found.links:
+            written = self.positions.claim(self.file, text_key(link.kind, link.target))
+            if written:
+                self._add(node, link._replace(line=written.line, column=written.column))
+            else:  # a directive made it, or read it from a file, for the output as it is
+                self._add(node, link._replace(line=self.line, tentative=True))
+
+    def toctree(self, node: addnodes.toctree) -> None:
+        detail = [self.line, bool(node.get("hidden"))]
+        for entry in node.attributes.get(_ENTRIES, ()):
+            titled = re.search(r".<([^<>]*)>$", entry)
+            is_glob = node["glob"] and not titled and is_glob_entry(entry)
+            kind = LinkKind.GLOB if is_glob else LinkKind.TOCTREE
+            link = self._written(kind, titled[1] if titled else entry)
+            self.record.links.append((self.file, link._replace(detail=detail)))
+        for name in () if _ENTRIES in node else node.attributes.get("includefiles", ()):
+            link = Link(LinkKind.TOCTREE, "/" + name, self.line, 1, "", [0, detail[1]], True)
+            self.record.links.append((self.file, link))
+
+
+_HANDLERS: dict[str, Any] = {
+    "pending_xref": _PageReader.cross_reference,
+    "download_reference": _PageReader.download,
+    "reference": _PageReader.reference,
+    "target": _PageReader.target,
+    "image": _PageReader.image,
+    "raw": _PageReader.raw,
+    "toctree": _PageReader.toctree,
+}
+
+
+def _read_page(app: Sphinx, doctree: nodes.document) -> None:
+    _PageReader(built_site(app)).read(doctree)
+
+
+def _pages_listing_removed_ones(
+    app: Sphinx, env: Any, added: set[str], changed: set[str], removed: set[str]
+) -> list[str]:
+    """Sphinx would keep their toctrees as they were."""
+    return [page for page, listed in env.toctree_includes.items() if not removed.isdisjoint(listed)]
+
+
+def setup_reading(app: Sphinx) -> None:
+    app.add_directive("toctree", RecordingTocTree, override=True)
+    app.add_transform(ReadHeadings)
+    app.connect(
+        "doctree-read", _read_page, priority=400
+    )  # before downloads and images are collected
+    app.connect("env-get-outdated", _pages_listing_removed_ones, priority=900)

@@ -1,0 +1,80 @@
+"""Writes a page at each old URL that sends its visitor on."""
+
+from __future__ import annotations
+
+import html
+import json
+from pathlib import Path
+from typing import Any
+
+from sphinx_dynamo.extension.links.built_site import BuiltSite
+from sphinx_dynamo.sites.chains import Arrival, follow
+
+_PAGE = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<title>This page has moved</title>
+<link rel="canonical" href="{canonical}">
+<script>
+const to = new URL({script_url}, location.href);
+if (location.search) to.search += (to.search ? "&" : "") + location.search.slice(1);
+if (location.hash) to.hash = location.hash;
+location.replace(to);
+</script>
+<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>
+</head>
+<body><p>This page has moved to <a href="{url}">{canonical}</a>.</p></body>
+</html>
+"""
+
+
+def write_redirect_pages(site: BuiltSite) -> None:
+    builder: Any = site.app.builder
+    if builder.name not in ("html", "dirhtml"):
+        return
+    redirects = [r for r in site.redirects() or () if r.place.path == site.redirect_file]
+    if not redirects:
+        return
+    # Under dirhtml `a` and `a/index` are one file, and so are `A` and `a` on some systems.
+    live = {_identity(Path(builder.get_outfilename(name))) for name in site.env.found_docs}
+    for redirect in redirects:
+        file = Path(builder.get_outfilename(redirect.source))
+        if site.served(redirect.source) or (file.exists() and _identity(file) in live):
+            continue
+        urls = _urls(site, redirect.source, follow(site, redirect.source))
+        if urls is None:
+            file.unlink(missing_ok=True)
+            continue
+        page = _PAGE.format(
+            url=html.escape(urls[0]),
+            canonical=html.escape(urls[1]),
+            script_url=json.dumps(urls[0]).replace("<", "\\u003c"),
+        )
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(page, encoding="utf-8")
+
+
+def _identity(file: Path) -> tuple[int, int] | None:
+    return (file.stat().st_dev, file.stat().st_ino) if file.exists() else None
+
+
+def _urls(site: BuiltSite, source: str, arrival: Arrival) -> tuple[str, str] | None:
+    """Where to send a visitor, and the canonical URL; None if the page is gone."""
+    last, builder = arrival.chain[-1], site.app.builder
+    if arrival.served is None:
+        return None
+    if last.destination is None:
+        url = last.written_destination
+        return (
+            (url, url.partition("#")[0])
+            if url.lower().startswith(("http://", "https://"))
+            else None
+        )
+    url = builder.get_relative_uri(source, last.destination) or "./"
+    base = site.base_url.rstrip("/")
+    canonical = f"{base}/{builder.get_target_uri(last.destination)}" if base else url
+    ids = site.anchors(arrival.served.page).ids
+    fragment = arrival.fragment and "#" + ids.get(arrival.fragment, arrival.fragment)
+    return url + fragment, canonical

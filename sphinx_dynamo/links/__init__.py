@@ -1,0 +1,1 @@
+"""Where a link leads, and what to write when it leads nowhere."""

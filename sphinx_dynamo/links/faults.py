@@ -1,0 +1,137 @@
+"""What to say about a link that leads nowhere, and what to write in its place."""
+
+from __future__ import annotations
+
+import re
+
+from sphinx_dynamo.findings.finding import Edit, Finding
+from sphinx_dynamo.findings.spelling import did_you_mean
+from sphinx_dynamo.links.outcome import FILE, LEFT_ALONE, LEFT_TO_SPHINX, NOWHERE, Outcome, fault
+from sphinx_dynamo.links.repairs import find_repair, respell, similar_name
+from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import Address, Route
+from sphinx_dynamo.sites.site import Origin, Site
+
+HOST_PAGE = re.compile(
+    r"\.\./\.\./((?:issues|pulls?|releases|wiki|discussions|actions|tags|labels|milestones?"
+    r"|projects|security|commits?|compare|graphs|fork|blob|tree|raw|archive|-)(?:/.*)?)"
+)
+"""On GitHub, climbing out of `blob/BRANCH/` reaches the repository's other pages."""
+
+_LOCAL_PATH = re.compile(r"(?i:file:|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/")
+
+
+def missing(
+    project: Project,
+    link: Link,
+    address: Address,
+    origin: Origin,
+    routes: list[Route],
+    site: Site | None,
+    prefix: str = "",
+) -> Outcome:
+    """`prefix` is the site's own address, where the link starts with it."""
+    candidates = [path for route in routes for path in route.candidates(address.path)]
+    written = " ".join(link.target.split())
+    unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)
+    repair = None if unpublished else find_repair(project, routes, address, site)
+    if not (repair and repair.is_move and repair.certain):
+        if any(_is_unknowable(project, path, site or origin.site) for path in candidates):
+            return LEFT_ALONE
+        if site and not prefix and site.may_know(link, address.path + address.tail, origin):
+            return LEFT_TO_SPHINX
+        if site and unpublished and site.tolerates_unpublished(link):
+            return LEFT_ALONE
+        if local := local_path(project, link, address, origin):
+            return local
+    rule = "nav-missing" if link.kind == LinkKind.TOCTREE else "link-missing"
+    if repair is None:
+        near = site.similar_url(link, address, origin, prefix) if site else None
+        message = _why_missing(project, written, candidates, unpublished, near)
+        return Outcome(NOWHERE, finding=fault(rule, link, origin, message))
+    if repair.fragment and not address.fragment and address.is_url:
+        address = address._replace(tail=f"{address.tail}#{repair.fragment}")
+    is_page = bool(site and site.page_at(repair.target))
+    fix = respell(link, origin, address, repair.route, repair.target, is_page)
+    rule = "link-moved" if repair.is_move and rule == "link-missing" else rule
+    finding = fault(rule, link, origin, f"{written} {repair.reason}", fix, repair.certain)
+    return Outcome(NOWHERE, repair.target if repair.certain else "", finding=finding)
+
+
+def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
+    tree = project.tree
+    submodule = next((folder for folder in tree.submodules if paths.is_under(path, folder)), None)
+    if HOST_PAGE.fullmatch(path) or (submodule and not tree.files_on_disk(submodule)):
+        return True
+    return site.is_generated(path) if site else tree.is_ignored(path)
+
+
+def _why_missing(
+    project: Project, written: str, candidates: list[str], unpublished: str | None, near: str | None
+) -> str:
+    if not candidates:
+        message = f"{written} is no URL of the site"
+    elif paths.is_outside(candidates[0]):
+        return f"{written} leads out of the repository"
+    elif unpublished:
+        return f"{written} names {unpublished}, which is not a page of the site"
+    else:
+        names = (similar_name(project, path) for path in candidates)
+        near = near or next(filter(None, names), None)
+        is_plain = len(candidates) == 1 and candidates[0] != written
+        message = f"{written} does not exist" + (f" (no {candidates[0]})" if is_plain else "")
+    return message + (f"; did you mean {near}?" if near else "")
+
+
+def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:
+    if not _LOCAL_PATH.match(link.target):
+        return None
+    segments = re.split(r"[\\/]+", link.target[: len(address.written_path)])[-50:]
+    tails = ("/".join(segments[start:]) for start in range(1, len(segments)))
+    meant = next((tail for tail in tails if tail and project.tree.is_listed(tail)), None)
+    fix = meant and Route.from_file(origin.file).spell(meant, address)
+    message = f"{link.target} is a path on one computer, which readers cannot open"
+    return Outcome(NOWHERE, finding=fault("link-local-path", link, origin, message, fix))
+
+
+def no_label(link: Link, name: str, origin: Origin, site: Site) -> Outcome:
+    hint = did_you_mean(name, site.once("label-names", lambda: sorted(site.labels())))
+    message = f"no page has the label {name}{hint}"
+    return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message))
+
+
+def unpublished(
+    project: Project, link: Link, address: Address, origin: Origin, path: str, page_url: str | None
+) -> Outcome:
+    hosting, fix = project.hosting, None
+    if page_url:
+        fix = page_url + address.tail
+        message = f"Fern publishes {link.target} as written here, so it does not lead to {path}"
+    else:
+        message = f"{path} is not a page of the site, so this link is dead once published"
+        if hosting and project.tree.is_listed(path):
+            is_folder = path in project.tree.folders
+            fix = hosting.file_url(path, folder=is_folder, ref=hosting.branch) + address.tail
+    return Outcome(FILE, path, finding=fault("link-unpublished", link, origin, message, fix, True))
+
+
+def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
+    """`meant` is where the link would lead if it were written rightly."""
+    column, right = link.detail
+    if right is None:
+        message = f"{link.text} is shown as text: nothing defines [{link.target}]"
+        return Finding("link-syntax", origin.file, link.line, column, message, link.target)
+    if link.text == link.target:
+        message = f"a space in {link.target} makes this link show as text"
+    else:
+        message = f"{link.text} is shown as text: it is a link in another markup language"
+    repair = meant.finding and meant.finding.edits
+    if repair and link.text != link.target:
+        right = repair[0].new.join(right.rsplit(link.target, 1))
+    is_sure = link.text != link.target or meant.finding is None
+    edits = (Edit(origin.file, link.line, column, link.text, right),) if is_sure else ()
+    return Finding(
+        "link-syntax", origin.file, link.line, column, message, link.target, right, edits
+    )

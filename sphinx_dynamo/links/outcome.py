@@ -1,0 +1,52 @@
+"""The resolver's answer."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from sphinx_dynamo.findings.finding import Edit, Finding
+from sphinx_dynamo.markup.document import Link
+from sphinx_dynamo.sites.addresses import Address, Route
+from sphinx_dynamo.sites.site import Origin
+
+PAGE: Final = "page"
+FILE: Final = "file"
+FOLDER: Final = "folder"
+ELSEWHERE: Final = "elsewhere"
+"""Another host or version, or something on the site that is not a page."""
+NAME: Final = "name"
+"""A name that Sphinx resolves itself, such as a code object's."""
+NOWHERE: Final = "nowhere"
+
+
+class Outcome(NamedTuple):
+    kind: str
+    path: str = ""
+    """The page, or the real file or folder."""
+    fragment: str = ""
+    """The id on that page, or the lines of that file."""
+    finding: Finding | None = None
+    named: str | None = None
+    """The path that the link's own text names; a symlink or a folder may stand for a page."""
+    route: Route | None = None
+    address: Address | None = None
+    url: str = ""
+    """The URL of a site that the link names directly, where it names no file."""
+
+
+LEFT_ALONE = Outcome(ELSEWHERE)
+LEFT_TO_SPHINX = Outcome(NAME)
+
+
+def fault(
+    rule: str,
+    link: Link,
+    origin: Origin,
+    message: str,
+    fix: str | None = None,
+    certain: bool = False,
+) -> Finding:
+    """A finding about a link. Only a certain fix may be written."""
+    place = (origin.file, link.line, link.column)
+    edits = (Edit(*place, link.target, fix),) if fix is not None and certain else ()
+    return Finding(rule, *place, message, link.target, fix, edits)

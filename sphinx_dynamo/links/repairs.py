@@ -1,0 +1,163 @@
+"""Where a missing target went: by the redirects, by git's renames, or by a likely slip."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sphinx_dynamo.findings.spelling import nearest
+from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
+from sphinx_dynamo.sites.chains import follow
+from sphinx_dynamo.sites.site import Origin, Site
+
+
+class Repair(NamedTuple):
+    target: str
+    route: Route
+    reason: str
+    is_move: bool
+    certain: bool
+    fragment: str = ""
+
+
+def find_repair(
+    project: Project, routes: list[Route], address: Address, site: Site | None
+) -> Repair | None:
+    """The best existing target for a path that names nothing."""
+    repairs = _Search(project, routes, address, site).repairs()
+    return next(repairs, None)
+
+
+def respell(
+    link: Link, origin: Origin, address: Address, route: Route, target: str, is_page: bool
+) -> str | None:
+    """A link to `target` in the style of the old one, or in the nearest style that can reach it."""
+    if route.ending != AS_WRITTEN and route.ending != ".*" and not is_page:
+        if link.kind in (LinkKind.TOCTREE, LinkKind.DOC, LinkKind.ANY) or "://" in route.prefix:
+            return None
+        route = Route.from_file(route.beside) if route.beside else route._replace(ending=AS_WRITTEN)
+    spelled = route.spell(target, address)
+    if spelled is None and "://" not in route.prefix:
+        if route.prefix == "/" and link.kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL):
+            return Route("", "/").spell(target, address)
+        return Route.from_file(origin.page or origin.file).spell(target, address)
+    return spelled
+
+
+def similar_name(project: Project, path: str) -> str | None:
+    """A file in the same folder with nearly the same name: a guess, never a fix."""
+
+    def by_folder() -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for file in project.tree.files_under(""):
+            names.setdefault(paths.parent(file), []).append(paths.name(file))
+        return names
+
+    siblings = project.cache.once("files-by-folder", by_folder).get(paths.parent(path))
+    return nearest(paths.name(path), siblings, cutoff=85) if siblings else None
+
+
+class _Search:
+    def __init__(
+        self, project: Project, routes: list[Route], address: Address, site: Site | None
+    ) -> None:
+        self.project, self.tree, self.history = project, project.tree, project.history
+        self.site, self.address, self.routes = site, address, routes
+        self.candidates = [(r, path) for r in routes for path in r.candidates(address.path)]
+
+    def repairs(self) -> Iterator[Repair]:
+        moves = [*self._after_page_moved(), *self._moved_targets()]
+        yield from (move for move in moves if move.certain)
+        yield from self._redirected()
+        yield from moves
+        yield from self._slips()
+
+    def _moved_targets(self) -> Iterator[Repair]:
+        for route, path in self.candidates:
+            if move := self.history.trace(path) or self.history.trace(self.tree.real(path)):
+                reason = f"moved to {move.path} {move.when}"
+                yield Repair(move.path, route, reason, True, move.certain)
+
+    def _after_page_moved(self) -> Iterator[Repair]:
+        for route in self.routes:
+            earlier = self.history.earlier_paths(route.beside) if route.beside else ()
+            for old, step, page_move in earlier:
+                if route.after(old).base == route.base:
+                    continue
+                for path in route.after(old).candidates(self.address.path):
+                    move = self.history.trace(path, step)
+                    if move or (self.tree.is_listed(path) and path not in (".", "")):
+                        reason = f"worked before {old} moved here {page_move.when}"
+                        reason += f"; its target is now {move.path}" if move else ""
+                        certain = page_move.certain and (move is None or move.certain)
+                        yield Repair(move.path if move else path, route, reason, True, certain)
+                        return
+
+    def _redirected(self) -> Iterator[Repair]:
+        for route, path in self.candidates:
+            url = self.site and self.site.former_url(path)
+            arrival = follow(self.site, url) if self.site and url else None
+            if arrival and arrival.chain and arrival.served and arrival.served.page:
+                page, place = arrival.served.page, arrival.chain[0].place
+                reason = f"moved to {page}, says {place.path}:{place.line}"
+                yield Repair(page, route, reason, True, True, arrival.fragment)
+
+    def _slips(self) -> Iterator[Repair]:
+        by_name = self.project.cache.once("files-by-loose-name", self._by_loose_name)
+        for route, path in self.candidates:
+            alike = [
+                p for p in by_name.get(_loose(paths.name(path)), ()) if _loose(p) == _loose(path)
+            ]
+            same = [p for p in alike if _folded(p) == _folded(path)]
+            if len(same) == 1:
+                reason = f"differs from {same[0]} in letter case or accent encoding"
+                yield Repair(same[0], route, reason, False, True)
+        for route, path in self.candidates:
+            named = by_name.get(_loose(paths.name(path)), [])
+            written = re.sub(r"^(?:\.\.?/|/)+", "", self.address.path[len(route.prefix) :])
+            tail = "/" + _loose(paths.join("", written.replace("\\", "/")))
+            in_place = [p for p in named if _loose(p) == _loose(path)]
+            # A wrong number of `../` leaves the end of the path right, and starts at an ancestor.
+            by_tail = [p for p in named if ("/" + _loose(p)).endswith(tail)]
+            depth = tail.count("/")
+            above = [p for p in by_tail if paths.is_under(route.base, paths.join(p, "../" * depth))]
+            exact = [p for p in named if paths.name(p) == paths.name(path)]
+            for choices in (in_place, above, by_tail, exact):
+                choices = [p for p in choices if _may_stand_for(p, path, self.tree.folders)]
+                if len(choices) == 1:
+                    yield Repair(
+                        choices[0], route, f"does not exist, but {choices[0]} does", False, False
+                    )
+
+    def _by_loose_name(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for path in sorted(self.tree.files | self.tree.folders):
+            names.setdefault(_loose(paths.name(path)), []).append(path)
+        return names
+
+
+_PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".html", ".markdown", "")
+
+
+def _may_stand_for(found: str, wanted: str, folders: set[str]) -> bool:
+    suffixes = {paths.suffix(found), paths.suffix(wanted)}
+    if found in folders:
+        return not paths.suffix(wanted) or paths.name(found) == paths.name(wanted)
+    return len(suffixes) == 1 or any(
+        suffixes.issubset(family)
+        for family in (_PAGE_SUFFIXES, (".yml", ".yaml"), (".png", ".jpg", ".jpeg", ".svg", ".gif"))
+    )
+
+
+def _folded(path: str) -> str:
+    return unicodedata.normalize("NFC", path).lower()
+
+
+def _loose(path: str) -> str:
+    """What is left of a path after the usual slips: case, suffix, `-` for `_`."""
+    return _folded(paths.without_suffix(path)).replace("_", "-").replace(" ", "-")

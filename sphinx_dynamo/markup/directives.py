@@ -1,0 +1,258 @@
+"""What Sphinx's directives and roles link to, whether written in MyST or reStructuredText."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+from sphinx_dynamo.markup.collector import Collector
+from sphinx_dynamo.markup.document import OPAQUE, LinkKind
+from sphinx_dynamo.markup.html import Span, scan_html
+
+
+class Body(Enum):
+    """How a directive's content is read."""
+
+    PROSE = "prose"
+    CODE = "code"
+    UNKNOWN = "unknown"
+
+
+class Directive(NamedTuple):
+    name: str
+    start: int
+    argument: Span
+    options: dict[str, Span]
+
+
+OWN_DIRECTIVES = frozenset(
+    [
+        "recipe",
+        "recipe-catalog",
+        "recipe-when",
+        "recipe-benchmark",
+        "recipe-matrix",
+        "support-matrix",
+    ]
+)
+_CODE = frozenset(
+    [
+        "code",
+        "code-block",
+        "sourcecode",
+        "code-cell",
+        "code-tab",
+        "literalinclude",
+        "highlight",
+        "math",
+        "raw",
+        "toctree",
+        "include",
+        "mermaid",
+        "graphviz",
+        "digraph",
+        "graph",
+        "uml",
+        "plantuml",
+        "tikz",
+        "doctest",
+        "testcode",
+        "testsetup",
+        "testoutput",
+        "testcleanup",
+        "ipython",
+        "jupyter-execute",
+        "plot",
+        "meta",
+        "index",
+        "image",
+        "role",
+        "default-role",
+        "contents",
+        "sectnum",
+        "currentmodule",
+        "py:currentmodule",
+        "tabularcolumns",
+        "unicode",
+        "date",
+        "title",
+        "prompt",
+        "youtube",
+        "codeauthor",
+        "sectionauthor",
+        "moduleauthor",
+        "tableofcontents",
+    ]
+)
+_PROSE = frozenset(
+    [
+        "admonition",
+        "attention",
+        "caution",
+        "danger",
+        "error",
+        "hint",
+        "important",
+        "note",
+        "tip",
+        "warning",
+        "seealso",
+        "todo",
+        "versionadded",
+        "versionchanged",
+        "versionremoved",
+        "deprecated",
+        "version-added",
+        "version-changed",
+        "version-removed",
+        "version-deprecated",
+        "topic",
+        "sidebar",
+        "margin",
+        "rubric",
+        "epigraph",
+        "highlights",
+        "pull-quote",
+        "compound",
+        "container",
+        "div",
+        "class",
+        "rst-class",
+        "cssclass",
+        "only",
+        "ifconfig",
+        "centered",
+        "hlist",
+        "figure",
+        "figure-md",
+        "table",
+        "list-table",
+        "csv-table",
+        "parsed-literal",
+        "line-block",
+        "replace",
+        "card",
+        "card-carousel",
+        "card-header",
+        "card-footer",
+        "grid",
+        "grid-item",
+        "grid-item-card",
+        "dropdown",
+        "tab-set",
+        "tab-item",
+        "tab-set-code",
+        "tabs",
+        "tab",
+        "group-tab",
+        "button-link",
+        "button-ref",
+        "article-info",
+        "toggle",
+        "eval-rst",
+        "recipe-when",
+    ]
+)
+_FILE_ARGUMENTS = {
+    "image": LinkKind.IMAGE,
+    "figure": LinkKind.IMAGE,
+    "literalinclude": LinkKind.FILE,
+    "button-link": LinkKind.URL,
+}
+_REFERENCE_TYPES = {
+    "url": LinkKind.URL,
+    "doc": LinkKind.DOC,
+    "ref": LinkKind.REF,
+    "any": LinkKind.ANY,
+    "myst": LinkKind.LINK,
+}
+_ROLES = {
+    "doc": LinkKind.DOC,
+    "ref": LinkKind.REF,
+    "numref": LinkKind.REF,
+    "any": LinkKind.ANY,
+    "download": LinkKind.FILE,
+}
+_TITLED = re.compile(rb"<([^<>]*+)>\Z")
+_ENTRY = re.compile(rb"\S(?:[^\n]*\S)?")
+
+
+def body_of(name: str) -> Body:
+    return Body.PROSE if name in _PROSE else Body.CODE if name in _CODE else Body.UNKNOWN
+
+
+def note_directive(out: Collector, directive: Directive) -> None:
+    """Record the links and labels in a directive's argument and options."""
+    name, _, argument, spans = directive
+    options = {option: out.text(*span) for option, span in spans.items()}
+    if name in OWN_DIRECTIVES:
+        out.use(name, *argument, options)
+    if body_of(name) is Body.UNKNOWN or name == "contents":
+        out.trait(OPAQUE)
+    if label := options.get("name"):
+        out.document.labels.append(label)
+    if name == "math" and (label := options.get("label") or label):
+        out.document.labels.append(f"equation-{label}")
+    if argument[0] < argument[1] and (kind := _argument_kind(name, options)):
+        out.link(kind, *argument, detail=options if kind == LinkKind.INCLUDE else None)
+    for option, span in spans.items():
+        if options[option] and (kind := _option_kind(name, option, options)):
+            out.link(kind, *span)
+
+
+def _argument_kind(name: str, options: dict[str, str]) -> str | None:
+    if name == "include":
+        return LinkKind.FILE if "literal" in options or "code" in options else LinkKind.INCLUDE
+    if name == "button-ref":
+        return _REFERENCE_TYPES.get(options.get("ref-type", "any"))
+    return _FILE_ARGUMENTS.get(name)
+
+
+def _option_kind(name: str, option: str, options: dict[str, str]) -> str | None:
+    if name in ("image", "figure") and option == "target":
+        return None if options[option].endswith("_") else LinkKind.URL
+    if name in ("card", "grid-item-card"):
+        if option == "link":
+            return _REFERENCE_TYPES.get(options.get("link-type", "url"))
+        if option in ("img-top", "img-bottom", "img-background"):
+            return LinkKind.IMAGE
+    if (name, option) in (("csv-table", "file"), ("raw", "file"), ("literalinclude", "diff")):
+        return LinkKind.FILE
+    return None
+
+
+def note_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:
+    """Record the links in content that is not prose. `body` starts at the offset `base`."""
+    if directive.name == "raw" and "html" in out.text(*directive.argument).split():
+        scan_html(out, base, base + len(body))
+    elif directive.name == "toctree":
+        detail = [out.position(directive.start)[0], "hidden" in directive.options]
+        for entry in _ENTRY.finditer(body):
+            start, end = _target_span(body, *entry.span())
+            is_glob = start == entry.start() and is_glob_entry(entry[0].decode(errors="ignore"))
+            kind = LinkKind.GLOB if is_glob and "glob" in directive.options else LinkKind.TOCTREE
+            out.link(kind, base + start, base + end, detail=detail)
+
+
+def is_glob_entry(entry: str) -> bool:
+    return "://" not in entry and not {"*", "?", "["}.isdisjoint(entry)
+
+
+def note_role(out: Collector, name: str, start: int, end: int) -> None:
+    """Record a role whose content lies between two offsets."""
+    name = name.removeprefix("std:")
+    if name in ("recipe", "support"):
+        out.use(f"role:{name}", start, end, {})
+    elif name.startswith(("bdg-link", "bdg-ref")):
+        tooltip = out.data.find(b" ; ", start, end)
+        kind = LinkKind.URL if name.startswith("bdg-link") else LinkKind.ANY
+        out.link(kind, *_target_span(out.data, start, end if tooltip < 0 else tooltip))
+    elif name in _ROLES and not out.data.startswith(b"!", start):
+        out.link(_ROLES[name], *_target_span(out.data, start, end))
+
+
+def _target_span(data: bytes, start: int, end: int) -> Span:
+    """The target in `Title <target>`, or all of it."""
+    titled = _TITLED.search(data, start + 1, end)
+    return titled.span(1) if titled else (start, end)

@@ -1,0 +1,24 @@
+"""The YAML block at the top of a Markdown page."""
+
+from __future__ import annotations
+
+import re
+
+from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.yaml_files.loader import Table, parse_yaml
+
+FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(-{3,}[ \t]*\r?\n(?:.*+\n)*?)-{3,}[ \t]*(?:\r?\n|\Z)")
+
+
+def front_matter(data: bytes, path: str, *keys: str) -> Table:
+    """The front matter, or nothing if it is bad. It is parsed only if it mentions a wanted key."""
+    match = FRONT_MATTER.match(data)
+    if match and any(key.encode() in match[1] for key in keys):
+        try:
+            text = "---" + match[1].decode(errors="replace").lstrip("-")
+            table = parse_yaml(text, path, [])[0]
+        except InputError:
+            return Table()  # MyST and Fern report it themselves
+        if isinstance(table, Table):
+            return table
+    return Table()

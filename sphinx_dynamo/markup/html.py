@@ -1,0 +1,60 @@
+"""Links and ids in raw HTML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from sphinx_dynamo.markup.collector import Collector
+from sphinx_dynamo.markup.document import Document, LinkKind
+
+Span = tuple[int, int]
+
+_TOKEN = re.compile(
+    rb"""(?P<comment><!--.*?(?:-->|\Z))
+    | <(?P<code>script|style|textarea)\b.*?(?:</(?P=code)|\Z)
+    | <(?P<tag>[a-z][\w-]*+)(?P<attributes>(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)>
+      (?:(?<=[^/]>)(?=(?P<content>[^<]{1,300}+)</h[1-6]>))?""",
+    re.S | re.I | re.X,
+)
+_ATTRIBUTE = re.compile(rb"""([^\s="'/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
+_SRCSET_URL = re.compile(rb"([^\s,]\S*+)(?<!,)[^,]*+")
+_MEDIA_TAGS = {b"img", b"source", b"video", b"audio", b"track", b"iframe", b"embed"}
+
+
+def scan_html(out: Collector, start: int, end: int, *, headings: bool = False) -> None:
+    """With `headings`, plain `<h2>` elements count as headings, as they do on GitHub."""
+    for token in _TOKEN.finditer(out.data, start, end):
+        if token["comment"]:
+            out.comment(*token.span())
+        elif token["tag"]:
+            tag = token["tag"].lower()
+            for name, value in _attributes(out.data, *token.span("attributes")):
+                _note_attribute(out, tag, name, value)
+            if headings and token["content"] and re.fullmatch(rb"h[1-6]", tag):
+                title = out.text(*token.span("content")).strip()
+                out.heading(int(tag[1:]), title, token.start())
+
+
+def read_html(text: str) -> Document:
+    out = Collector(text, "")
+    scan_html(out, 0, len(out.data))
+    return out.finish()
+
+
+def _attributes(data: bytes, start: int, end: int) -> Iterator[tuple[bytes, Span]]:
+    for match in _ATTRIBUTE.finditer(data, start, end):
+        if match.lastindex and match.lastindex > 1:
+            yield match[1].lower(), match.span(match.lastindex)
+
+
+def _note_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> None:
+    if name == b"id" or (name == b"name" and tag == b"a"):
+        out.document.ids.append(out.text(*value))
+    elif name == b"href" and tag in (b"a", b"area"):
+        out.link(LinkKind.URL, *value)
+    elif name in (b"src", b"poster") and tag in _MEDIA_TAGS:
+        out.link(LinkKind.URL if tag == b"iframe" else LinkKind.EMBED, *value)
+    elif name == b"srcset" and not out.data.startswith(b"data:", value[0]):
+        for url in _SRCSET_URL.finditer(out.data, *value):
+            out.link(LinkKind.EMBED, *url.span(1))

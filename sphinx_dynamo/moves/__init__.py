@@ -1,0 +1,1 @@
+"""Planning a move: what is asked for, and every edit that it calls for."""

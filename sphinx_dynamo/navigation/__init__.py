@@ -1,0 +1,1 @@
+"""Where a page stands: in the navigation, linked, or unreachable."""

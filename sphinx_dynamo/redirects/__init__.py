@@ -1,0 +1,1 @@
+"""Old URLs: following redirects, judging them, and finding the missing ones."""

@@ -1,0 +1,49 @@
+"""What a site published at the ref whose pages must still answer."""
+
+from __future__ import annotations
+
+from sphinx_dynamo.findings.finding import UsageError
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository.tree import CommitTree
+from sphinx_dynamo.sites.site import Listing, Site
+
+DEFAULT_SINCE = "origin/HEAD"
+
+
+def merge_base(project: Project, since: str | None) -> str | None:
+    """The commit to compare with. A stated ref must be there; the default may be absent."""
+    git = project.git
+    if since is None:
+        return git.ask("merge-base", DEFAULT_SINCE, "HEAD") if git and git.head else None
+    if git is None:
+        raise UsageError(f"cannot compare with {since}: this is not a git repository")
+    commit = git.commit(since)
+    base = commit and git.ask("merge-base", commit, "HEAD")
+    if base:
+        return base
+    branch = since.removeprefix("origin/")
+    fetch = (
+        f"git fetch origin {branch}:refs/remotes/{since}"
+        if branch != since
+        else "git fetch --tags origin"
+    )
+    if git.ask("rev-parse", "--is-shallow-repository") == "true":
+        fetch = fetch.replace("fetch", "fetch --unshallow")
+    problem = f"shares no history with {since}" if commit else f"does not have {since}"
+    raise UsageError(
+        f"this clone {problem}. Get it with `{fetch}`; "
+        "in GitHub Actions, give actions/checkout `fetch-depth: 0`"
+    )
+
+
+def published_at(site: Site, commit: str | None) -> list[Listing]:
+    git = site.project.git
+    if git is None or commit is None or not site.cache.fact("differs", commit):
+        return []
+
+    def read() -> list[Listing]:
+        old = site.in_tree(CommitTree(git, commit))
+        return old.listings() if old else []
+
+    rows = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)
+    return [Listing(*row) for row in rows]

@@ -1,0 +1,109 @@
+"""The redirect rules, written once for every kind of site."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from sphinx_dynamo.findings.finding import Finding, Place
+from sphinx_dynamo.links.anchors import find_anchor
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.history import Move
+from sphinx_dynamo.sites.chains import follow
+from sphinx_dynamo.sites.site import Listing, Redirect, Site
+from sphinx_dynamo.yaml_files.editing import replace_scalar
+
+Tracer = Callable[[str], Move | None]
+
+
+class RedirectCheck:
+    def __init__(self, site: Site, published: Iterable[Listing], trace: Tracer) -> None:
+        """`published` must still answer; `trace` says where a file went."""
+        self._site, self._trace = site, trace
+        self._lost = {old.url: old for old in published if not site.served(old.url)}
+
+    def findings(self) -> Iterator[Finding]:
+        redirects = self._site.redirects()
+        if redirects is None:
+            return
+        for redirect in redirects:
+            if finding := self._shadow(redirect) or self._dead(redirect):
+                yield finding
+        for old in self._lost.values():
+            chain, served, _ = follow(self._site, old.url)
+            # A dead redirect of its own is reported there; a wildcard that misses is not.
+            if not served and not (chain and chain[0].source == old.url):
+                yield self._missing(old)
+
+    def _successor(self, page: str, url: str) -> tuple[str, Move] | None:
+        """What to redirect a page's old URL to, and the move that shows it."""
+        move = Move(page, "") if self._site.tree.kind(page) else self._trace(page)
+        destination = move and self._site.redirect_destination(move.path, url)
+        return (destination, move) if move and destination else None
+
+    def _missing(self, old: Listing) -> Finding:
+        site, source = self._site, self._site.redirect_source(old)
+        message = f"{source} was published, and is now neither served nor redirected"
+        finding = Place(old.page).finding("redirect-missing", message, source)
+        successor = self._successor(old.page, old.url)
+        if successor is None:
+            return finding._replace(message=f"{message}; {site.advice_for_lost_page}")
+        destination, move = successor
+        if move.path != old.page:
+            message += f"; it moved to {move.path} {move.when}"
+        edits = tuple(site.add_redirect(old, destination)) if move.certain else ()
+        return finding._replace(message=message, fix=destination, edits=edits)
+
+    def _shadow(self, redirect: Redirect) -> Finding | None:
+        live = self._site.hidden_by(redirect)
+        if live is None:
+            return None
+        message = f"{redirect.written_source} is the URL of the live page {live.page}"
+        finding = redirect.place.finding("redirect-shadow", message, redirect.written_source)
+        successor = self._new_home(redirect)
+        if successor and successor[1].path == live.page and successor[1].certain:
+            edits = tuple(self._site.remove_redirect(redirect))
+            message += ", which moved back here"
+            return finding._replace(message=message, fix="" if edits else None, edits=edits)
+        return finding._replace(message=f"{message}; remove the redirect, or move the page")
+
+    def _new_home(self, redirect: Redirect) -> tuple[str, Move] | None:
+        """Where the page that a redirect once led to is now."""
+        site, url = self._site, redirect.destination
+        if url is None:
+            return None
+        written = paths.join(site.root, redirect.written_destination.partition("#")[0])
+        old = self._lost.get(url) or self._lost.get(site.canonical_url(url))
+        if old is None and site.former_url(written) == url and not site.served(url):
+            old = Listing(written, url)
+        return old and self._successor(*old)
+
+    def _dead(self, redirect: Redirect) -> Finding | None:
+        site, written = self._site, redirect.written_destination
+        arrival = follow(site, redirect.source, redirect)
+        place = redirect.destination_place or redirect.place
+        hops = " > ".join(
+            [redirect.written_source, *(r.written_destination for r in arrival.chain)][:8]
+        )
+        if arrival.loops:
+            message = f"this redirect never ends: {hops}"
+            return redirect.place.finding("redirect-loop", message, redirect.written_source)
+        if arrival.served:
+            page, fragment = arrival.served.page, redirect.fragment
+            if page and fragment and find_anchor(site.anchors(page), fragment, False) is None:
+                message = f"{redirect.written_source} leads to #{fragment}, which {page} lacks"
+                return place.finding("redirect-dead", message, written)
+            return None
+        last = arrival.chain[-1]
+        if site.has_wildcards(redirect.destination) or (
+            last is not redirect and not site.has_wildcards(last.source)
+        ):
+            return None  # where a chain ends is reported once, at its last redirect
+        finding = place.finding("redirect-dead", f"this redirect leads to no page: {hops}", written)
+        successor = self._new_home(redirect)
+        if successor is None:
+            return finding
+        fix = successor[0] + "".join(written.partition("#")[1:])
+        if redirect.destination_place and successor[1].certain:
+            edit = replace_scalar(site.tree.read_text(place.path), place, written, fix)
+            finding = finding._replace(edits=(edit,))
+        return finding._replace(fix=fix)

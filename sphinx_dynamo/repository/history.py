@@ -1,0 +1,246 @@
+"""Where files went, by git's rename detection: committed, staged or merely moved on disk."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.working_tree import WorkingTree
+
+MAX_COMMITS = 10_000
+UNCOMMITTED = ""
+
+
+class Move(NamedTuple):
+    path: str
+    commit: str
+    certain: bool = True
+
+    @property
+    def when(self) -> str:
+        return f"in {self.commit[:7]}" if self.commit else "(not committed yet)"
+
+
+class _Log(NamedTuple):
+    """The steps that deleted something, newest first, and the steps at which each path changed."""
+
+    commits: list[str]
+    deleted: dict[str, list[int]]
+    added: dict[str, list[int]]
+
+
+class History:
+    def __init__(self, tree: WorkingTree, cache: Cache) -> None:
+        self._tree, self._cache = tree, cache
+
+    def trace(self, path: str, since_step: int | None = None) -> Move | None:
+        """Where a file or folder is now, if it moved.
+
+        With `since_step`, the file meant is the one that had this path just before that step.
+        """
+        deleted = self._log().deleted
+        if path not in deleted:
+            return self._trace_folder(path, since_step)
+        move, step = None, deleted[path][0] if since_step is None else since_step
+        while later := [s for s in deleted.get(path, ()) if s <= step]:
+            commit = self._log().commits[later[-1]]
+            renamed = self._renames(commit).get(path)
+            if renamed is None:
+                break
+            path, step = renamed[0], later[-1] - 1
+            move = Move(path, commit, renamed[1] and (move is None or move.certain))
+        return move if self._tree.is_listed(path) else None
+
+    def earlier_paths(self, path: str) -> Iterator[tuple[str, int, Move]]:
+        """Each path that a file had, newest first, with the step and the move that left it."""
+        log, step = self._log(), 0
+        while earlier := [s for s in log.added.get(path, ()) if s >= step]:
+            commit = log.commits[earlier[0]]
+            old = self._sources(commit).get(path)
+            if old is None:
+                return
+            yield old, earlier[0], Move(path, commit, self._renames(commit)[old][1])
+            path, step = old, earlier[0] + 1
+
+    def unedited_source(self, path: str) -> str | None:
+        """The committed path of a file that has been moved since, and not changed."""
+        git = self._tree.git
+        if (
+            git is None
+            or git.head is None
+            or path not in self._cache.once("history:new", lambda: set(self._uncommitted(git)[2]))
+        ):
+            return None
+
+        def compare() -> str | None:
+            old = self._sources(UNCOMMITTED).get(path)
+            committed = old and git.blob(f"HEAD:{old}")
+            if not committed or self._tree.kind(path) != "file":
+                return None
+            return old if committed.split() == self._tree.read_bytes(path).split() else None
+
+        return self._cache.once(f"history:unedited:{path}", compare)
+
+    def _trace_folder(self, folder: str, since_step: int | None) -> Move | None:
+        def by_folder() -> dict[str, list[str]]:
+            files: dict[str, list[str]] = {}
+            for path in self._log().deleted:
+                for ancestor in paths.ancestors(path):
+                    files.setdefault(ancestor, []).append(path)
+            return files
+
+        def trace() -> Move | None:
+            files = self._cache.once("history:folders", by_folder).get(folder, ())
+            return folder_move(folder, files, lambda path: self.trace(path, since_step))
+
+        if not folder or self._tree.is_listed(folder):
+            return None
+        return self._cache.once(f"history:folder:{since_step}:{folder}", trace)
+
+    def _log(self) -> _Log:
+        def index() -> _Log:
+            git = self._tree.git
+            log = _Log([], {}, {})
+            if git is None or git.head is None:
+                return log
+            steps = self._cache.stored(f"log:{git.head}", lambda: _steps(git), isolated=True)
+            for step, (commit, deleted, added) in enumerate([self._uncommitted(git), *steps]):
+                log.commits.append(commit)
+                for changed, changes in ((deleted, log.deleted), (added, log.added)):
+                    for path in changed:
+                        changes.setdefault(path, []).append(step)
+            return log
+
+        return self._cache.once("history", index)
+
+    def _uncommitted(self, git: Git) -> Any:
+        def compare() -> tuple[str, list[str], list[str]]:
+            options = ("-z", "--no-renames", "--name-status", "--diff-filter=AD")
+            fields = (git.ask("diff-index", *options, "HEAD", "--") or "").split("\0")
+            deleted, added = _deleted_and_added(fields)
+            deleted = [path for path in deleted if path not in self._tree.files]
+            return UNCOMMITTED, deleted, added + self._tree.untracked if deleted else []
+
+        return self._cache.stored("history:uncommitted", compare)
+
+    def _sources(self, commit: str) -> dict[str, str]:
+        return self._cache.once(
+            f"history:sources:{commit}",
+            lambda: {new: old for old, (new, _) in self._renames(commit).items()},
+        )
+
+    def _renames(self, commit: str) -> dict[str, Any]:
+        """Old path to (new path, whether that pairing is certain)."""
+        git = self._tree.git
+        assert git is not None
+
+        def detect() -> dict[str, tuple[str, bool]]:
+            if commit:
+                return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit])
+            return self._uncommitted_renames(git)
+
+        renames: dict[str, Any] = self._cache.stored(
+            f"renames:{commit}", detect, isolated=bool(commit)
+        )
+        return renames
+
+    def _uncommitted_renames(self, git: Git) -> dict[str, tuple[str, bool]]:
+        import shutil
+        import tempfile
+
+        for path in self._uncommitted(git)[2]:
+            self._cache.depend("stamp", path)
+        with tempfile.TemporaryDirectory() as scratch:
+            # A scratch index and object store let git see untracked files and change nothing.
+            index, objects = (
+                os.path.join(git.root, git.ask("rev-parse", "--git-path", name) or "")
+                for name in ("index", "objects")
+            )
+            env = {
+                "GIT_INDEX_FILE": os.path.join(scratch, "index"),
+                "GIT_OBJECT_DIRECTORY": scratch,
+                "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects,
+            }
+            if os.path.exists(index):
+                shutil.copy2(index, env["GIT_INDEX_FILE"])
+            git.ask("-c", "core.splitIndex=false", "add", "--intent-to-add", ".", env=env)
+            on_disk = _detect_renames(git, ["diff-index", "HEAD"], env)
+        # The index still has a page as `git mv` left it, however much it was edited since.
+        staged = _detect_renames(git, ["diff-index", "--cached", "HEAD"])
+        return on_disk | {old: new for old, new in staged.items() if new[0] in self._tree.files}
+
+
+def folder_move(
+    folder: str, files: Iterable[str], trace: Callable[[str], Move | None]
+) -> Move | None:
+    """Where a folder went, judged by its files. It is certain only if they stayed together."""
+    places: Counter[str] = Counter()
+    commits: dict[str, str] = {}
+    for path in files:
+        move, tail = trace(path), path[len(folder) :]
+        if move and ("/" + move.path).endswith(tail):
+            places[move.path[: -len(tail)]] += 1
+            commits[move.path[: -len(tail)]] = move.commit
+    if not places:
+        return None
+    place = places.most_common(1)[0][0]
+    return Move(place, commits[place], len(places) == 1)
+
+
+def _steps(git: Git) -> list[tuple[str, list[str], list[str]]]:
+    """Detecting renames is slow, so it waits until a path of that commit is asked for."""
+    options = ["-z", "--no-renames", "--name-status", "--topo-order", "--no-show-signature"]
+    log = git.ask("log", *options, f"--max-count={MAX_COMMITS}", "--format=%x01%H", "HEAD", "--")
+    steps = []
+    for entry in (log or "").split("\x01"):
+        commit, _, changes = entry.partition("\0")
+        fields = changes.lstrip("\n").split("\0")
+        if "D" in fields[::2]:
+            steps.append((commit, *_deleted_and_added(fields)))
+    return steps
+
+
+def _deleted_and_added(fields: list[str]) -> tuple[list[str], list[str]]:
+    changes = list(zip(fields[::2], fields[1::2], strict=False))
+    return [p for mark, p in changes if mark == "D"], [p for mark, p in changes if mark == "A"]
+
+
+def _detect_renames(
+    git: Git, command: list[str], env: dict[str, str] | None = None
+) -> dict[str, tuple[str, bool]]:
+    options = ["-z", "--raw", "--diff-filter=RD", "-l5000"]
+    raw = git.ask(command[0], *options, "-M", *command[1:], "--", env=env)
+    if raw is None:  # a partial clone lacks the old contents, but can pair identical files
+        raw = git.ask(command[0], *options, "-M100%", *command[1:], "--", env=env)
+    twins: dict[str, tuple[list[str], list[str]]] = {}
+    fields = iter((raw or "").split("\0")[:-1])
+    for header in fields:
+        _, _, content, _, status = header.split()
+        old, new = twins.setdefault(content, ([], []))
+        old.append(next(fields))
+        if status[0] == "R":
+            new.append(next(fields))
+    return {old: new for group in twins.values() for old, new in _pair_twins(*group)}
+
+
+def _pair_twins(old: list[str], new: list[str]) -> Iterator[tuple[str, tuple[str, bool]]]:
+    """Git pairs files of identical content arbitrarily; only their paths can tell them apart."""
+    if len(old) == len(new) == 1:
+        yield old[0], (new[0], True)
+        return
+    for depth in range(max(path.count("/") for path in old) + 1, 0, -1):
+        groups: dict[tuple[str, ...], tuple[list[str], list[str]]] = {}
+        for side, members in enumerate((old, new)):
+            for path in members:
+                groups.setdefault(tuple(path.split("/")[-depth:]), ([], []))[side].append(path)
+        pairs = {a[0]: b[0] for a, b in groups.values() if len(a) == len(b) == 1}
+        yield from ((source, (target, True)) for source, target in pairs.items())
+        taken = set(pairs.values())
+        old, new = [p for p in old if p not in pairs], [p for p in new if p not in taken]
+    for source, target in zip(old, new, strict=False):
+        yield source, (target, len(old) == 1)

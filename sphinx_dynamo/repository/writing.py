@@ -1,0 +1,158 @@
+"""Carries out a plan on disk: all of it, or after any failure or interruption, none."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from sphinx_dynamo.findings.finding import UsageError
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.git import GitError
+from sphinx_dynamo.repository.planned_tree import PlannedTree
+from sphinx_dynamo.repository.working_tree import WorkingTree
+
+_PATHS_PER_COMMAND = 100
+
+
+def carry_out(tree: WorkingTree, plan: PlannedTree, moves: Sequence[tuple[str, str]] = ()) -> None:
+    """`moves` are the files and folders to move, as pairs of repository paths."""
+    writer = _Writer(tree)
+    try:
+        with _handling(signal.default_int_handler, signal.SIGTERM):
+            writer.move_all(moves)
+            for path, content in plan.contents.items():
+                writer.write(path, content)
+            for path in sorted(plan.retargeted):
+                writer.retarget(path, plan.symlinks[path])
+    except BaseException as error:
+        with _handling(signal.SIG_IGN, signal.SIGINT, signal.SIGTERM):
+            writer.undo()
+        if isinstance(error, OSError | GitError):
+            raise UsageError(f"{error}; nothing was changed") from error
+        raise
+
+
+@contextlib.contextmanager
+def _handling(handler: Callable[..., object] | signal.Handlers, *signals: int) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in signals}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)
+
+
+class _Writer:
+    """Notes how to undo each step before taking it, so no interruption falls between the two."""
+
+    def __init__(self, tree: WorkingTree) -> None:
+        self._tree = tree
+        self._undo: list[Callable[[], object]] = []
+
+    def undo(self) -> None:
+        for step in reversed(self._undo):
+            with contextlib.suppress(OSError):  # the step may never have been taken
+                step()
+
+    def write(self, path: str, content: bytes) -> None:
+        location = self._tree.absolute(path)
+        self._make_folder(paths.parent(path))
+        self._keep(location)
+        _replace(location, content)
+
+    def retarget(self, path: str, target: str) -> None:
+        location = self._tree.absolute(path)
+        self._undo.append(partial(_link, location, os.readlink(location)))
+        _link(location, target)
+
+    def move_all(self, moves: Sequence[tuple[str, str]]) -> None:
+        git = self._tree.git
+        untracked = set(self._tree.untracked)
+        tracked = [
+            bool(git)
+            and any(
+                f in self._tree.files and f not in untracked
+                for f in (old, *self._tree.files_under(old))
+            )
+            for old, _ in moves
+        ]
+        if git and moves:
+            self._keep(os.path.join(git.root, git.run("rev-parse", "--git-path", "index").strip()))
+        leaving = {path.lower() for old, _ in moves for path in (old, *paths.ancestors(old))}
+        staying = {path for old, _ in moves for path in paths.ancestors(old)}
+        if any(
+            p.lower() in leaving and p not in staying
+            for _, new in moves
+            for p in (new, *paths.ancestors(new))
+        ):
+            # A swap, or a change of letter case that some file systems take for no change.
+            aside = [f".sphinx-dynamo-{os.getpid()}/{number}" for number in range(len(moves))]
+            self._move([(old, at) for (old, _), at in zip(moves, aside, strict=True)], tracked)
+            moves = [(at, new) for (_, new), at in zip(moves, aside, strict=True)]
+        self._move(moves, tracked)
+
+    def _move(self, moves: Sequence[tuple[str, str]], tracked: list[bool]) -> None:
+        git, absolute = self._tree.git, self._tree.absolute
+        into_folder: dict[str, list[str]] = {}
+        for _, new in moves:
+            self._make_folder(paths.parent(new))
+        for (old, new), is_tracked in zip(moves, tracked, strict=True):
+            self._undo.append(partial(_move_back, absolute(old), absolute(new)))
+            if git is None or not is_tracked:
+                os.rename(absolute(old), absolute(new))
+            elif paths.name(old) == paths.name(new):
+                into_folder.setdefault(paths.parent(new) or ".", []).append(old)
+            else:
+                git.run("mv", "--", old, new)
+        for folder, sources in into_folder.items():
+            while git and sources:
+                git.run("mv", "--", *sources[:_PATHS_PER_COMMAND], folder)
+                del sources[:_PATHS_PER_COMMAND]
+        for folder in sorted(
+            {f for old, _ in moves for f in paths.ancestors(old) if f}, reverse=True
+        ):
+            with contextlib.suppress(OSError):  # it is not empty
+                os.rmdir(absolute(folder))
+
+    def _make_folder(self, folder: str) -> None:
+        for step in reversed([folder, *paths.ancestors(folder)]):
+            location = self._tree.absolute(step)
+            if not os.path.isdir(location):
+                self._undo.append(partial(os.rmdir, location))
+                os.mkdir(location)
+
+    def _keep(self, location: str) -> None:
+        if os.path.exists(location):
+            with open(location, "rb") as stream:
+                self._undo.append(partial(_replace, location, stream.read()))
+        else:
+            self._undo.append(partial(os.remove, location))
+
+
+def _move_back(old: str, new: str) -> None:
+    if not os.path.lexists(old):
+        os.makedirs(os.path.dirname(old), exist_ok=True)
+        os.rename(new, old)
+
+
+def _replace(location: str, content: bytes) -> None:
+    with tempfile.TemporaryDirectory(
+        dir=os.path.dirname(location), prefix=".sphinx-dynamo-"
+    ) as aside:
+        draft = os.path.join(aside, "draft")
+        with open(draft, "wb") as stream:
+            stream.write(content)
+        if os.path.exists(location):
+            shutil.copymode(location, draft)
+        os.replace(draft, location)
+
+
+def _link(location: str, target: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.remove(location)
+    os.symlink(target, location)

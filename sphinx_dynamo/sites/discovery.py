@@ -1,0 +1,79 @@
+"""Finds the sites of a repository, and applies each `conf.py` to the settings."""
+
+from __future__ import annotations
+
+from sphinx_dynamo.findings.finding import InputError, Place
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.settings import CONF_PREFIX, SETTINGS_FILE, overlay, setting_line
+from sphinx_dynamo.sites.site import Site
+
+SPHINX_FILE, FERN_FILE = "conf.py", "docs.yml"
+
+
+def find_sites(project: Project) -> list[Site]:
+    """Bad settings are added to the project's `setting_problems`.
+
+    The settings of an only Sphinx site become the project's, so they hold for READMEs too.
+    """
+    tree, stated = project.tree, project.settings.sites
+    if stated is None:
+        files = [
+            file
+            for file in project.discover(SPHINX_FILE, FERN_FILE)
+            if paths.name(file) == SPHINX_FILE or _is_fern_folder(project, paths.parent(file))
+        ]
+    else:
+        files = []
+        for folder in stated:
+            names = (paths.join(folder, name) for name in (SPHINX_FILE, FERN_FILE))
+            files += [name for name in names if tree.kind(name)][:1] or _no_site(project, folder)
+    confs = [file for file in files if paths.name(file) == SPHINX_FILE]
+    sites = [site for file in confs if (site := _sphinx_site(project, file, stated is not None))]
+    if len(sites) == 1:
+        project.settings = sites[0].settings
+    for file in files:
+        if paths.name(file) == FERN_FILE:
+            from sphinx_dynamo.sites.fern.site import FernSite
+
+            sites.append(FernSite(project, paths.parent(file), project.settings))
+    return sites
+
+
+def _is_fern_folder(project: Project, folder: str) -> bool:
+    config = paths.join(folder, "fern.config.json")
+    return paths.name(folder) == "fern" or project.tree.is_listed(config)
+
+
+def _no_site(project: Project, folder: str) -> list[str]:
+    file = SETTINGS_FILE if project.tree.kind(SETTINGS_FILE) else "pyproject.toml"
+    message = f"sites names {folder or '.'}, which holds neither conf.py nor docs.yml"
+    line = setting_line("sites", project.tree, file)
+    project.setting_problems.append(Place(file, line).finding("setting-invalid", message, folder))
+    return []
+
+
+def _sphinx_site(project: Project, conf_path: str, is_stated: bool) -> Site | None:
+    from sphinx_dynamo.sites.sphinx.conf import read_conf
+    from sphinx_dynamo.sites.sphinx.site import SphinxSite
+
+    root = paths.parent(conf_path)
+    has_pages = any(f.endswith((".rst", ".md", ".txt")) for f in project.tree.files_under(root))
+    if not (is_stated or has_pages):
+        return None
+    try:
+        conf = read_conf(project.tree, conf_path)
+    except InputError as error:
+        if is_stated or any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst")):
+            project.setting_problems += error.findings
+        return None
+    if not (is_stated or conf.is_for_sphinx):
+        return None
+    values = {
+        name.removeprefix(CONF_PREFIX): value
+        for name, value in conf.values.items()
+        if name.startswith(CONF_PREFIX) and conf.knows(name) and value is not None
+    }
+    settings, problems = overlay(project.settings, values, project.tree, conf_path, CONF_PREFIX)
+    project.setting_problems += problems
+    return SphinxSite(project, root, settings, conf)

@@ -1,0 +1,1 @@
+"""A Fern site, read from its sources without running Fern."""

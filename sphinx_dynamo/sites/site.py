@@ -1,0 +1,341 @@
+"""What every kind of site offers. Link, navigation and redirect rules know only this."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, Place
+from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.markup.library import Library
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.settings import Settings
+from sphinx_dynamo.sites.addresses import Address, Route
+
+T = TypeVar("T")
+
+VERSION_SEGMENT = re.compile(
+    r"(?:v-?|version-|release-)?\d+(?:[.-]\w+)*|latest|stable|next|nightly|dev|main|master", re.I
+)
+
+
+class Origin(NamedTuple):
+    """Where a link stands."""
+
+    file: str
+    """The real file that it is written in."""
+    page: str = ""
+    """The page that shows it; differs from `file` for an included or symlinked one."""
+    site: Site | None = None
+    """None for a file that is read on the repository's host."""
+
+
+class Piece(NamedTuple):
+    """The lines of one file that a page shows."""
+
+    file: str
+    dialect: str
+    first: int = 1
+    last: int = END_OF_FILE
+
+
+class Anchors(NamedTuple):
+    ids: Mapping[str, str]
+    """Each fragment that a link may use, and the id that it stands for."""
+    complete: bool = True
+
+
+class Listing(NamedTuple):
+    page: str
+    url: str
+
+
+class Served(NamedTuple):
+    """The answer to a URL that works. With no page, nothing more can be checked."""
+
+    page: str = ""
+    url: str = ""
+
+
+class Redirect(NamedTuple):
+    source: str
+    destination: str | None
+    """A URL of this site; None if it leads off the site, or the page is marked as gone."""
+    fragment: str
+    place: Place
+    written_source: str
+    written_destination: str
+    destination_place: Place | None = None
+    """Set where the destination may be edited."""
+
+
+class Site(ABC):
+    orphan_level = ""
+    """The level of `nav-orphan`, where it differs from the rule's default."""
+    advice_for_lost_page = "add a redirect"
+    is_left_to_build = False
+    """Whether the settings that say which findings count are known only to a build."""
+    is_built = False
+    """Whether a build is running, so that nothing is left for one to decide."""
+
+    def __init__(
+        self, project: Project, root: str, settings: Settings, tree: Tree | None = None
+    ) -> None:
+        """Given a `tree`, this is the site as it is there, not in the working tree."""
+        self.project, self.root, self.settings = project, root, settings
+        self.tree = tree or project.tree
+        self.cache = project.cache if tree is None else Cache()
+        self.library = project.library if tree is None else Library(tree, self.cache)
+
+    def once(self, name: str, compute: Callable[[], T]) -> T:
+        return self.cache.once(f"site:{self.root}:{name}", compute)
+
+    def stored(self, name: str, compute: Callable[[], Any]) -> Any:
+        return self.cache.stored(f"site:{self.root}:stored:{name}", compute)
+
+    @abstractmethod
+    def in_tree(self, tree: Tree) -> Site | None:
+        """The same site in a commit or after a planned move, if it exists there."""
+
+    @abstractmethod
+    def problems(self) -> list[Finding]:
+        """Faults in the files that define the site."""
+
+    # Pages
+
+    @abstractmethod
+    def listings(self) -> list[Listing]:
+        """Each URL at which a page is served."""
+
+    @abstractmethod
+    def dialect(self, path: str) -> str | None:
+        """How a file is read here; None if only a build can read it."""
+
+    @abstractmethod
+    def anchors(self, page: str) -> Anchors: ...
+
+    def anchors_seen_from(self, origin: Origin, page: str) -> Anchors:
+        return self.anchors(page)
+
+    def would_be_page(self, symlink: str) -> bool:
+        """Whether a symlink would be a page if its target existed."""
+        return False
+
+    def pages(self) -> dict[str, str]:
+        """Each page's first URL."""
+
+        def first_urls() -> dict[str, str]:
+            urls: dict[str, str] = {}
+            for page, url in self.listings():
+                urls.setdefault(page, url)
+            return urls
+
+        return self.once("pages", first_urls)
+
+    def page_at(self, path: str) -> str | None:
+        """The page that a path names: directly, or as either end of a symlink."""
+        pages = self.pages()
+        if path in pages:
+            return path
+        by_real_path = self.once("real", lambda: {self.tree.real(p): p for p in reversed(pages)})
+        real = self.tree.real(path)
+        return real if real in pages else by_real_path.get(real)
+
+    def public_url(self, url: str) -> str:
+        """The path that a visitor sees."""
+        return url
+
+    def readings(self) -> list[Origin]:
+        """Every text whose links are read by this site's rules."""
+        return [Origin(self.tree.real(page), page, self) for page in self.pages()]
+
+    def drafts(self) -> list[Origin]:
+        """Texts that no page shows, but that are written for this site."""
+        return []
+
+    def pieces(self, origin: Origin) -> list[Piece]:
+        """The file, and everything that it includes."""
+        dialect = self.dialect(origin.page or origin.file)
+        if dialect is None or self.tree.kind(origin.file) != "file":
+            return []
+        pieces = [Piece(origin.file, dialect)]
+        seen = set(pieces)
+        for piece in pieces:
+            for link in self.library.outline(piece.file, piece.dialect).links:
+                if link.kind == LinkKind.INCLUDE and self._shows(piece, link):
+                    included = self._included(link, origin._replace(file=piece.file), piece.dialect)
+                    if included and included not in seen:
+                        seen.add(included)
+                        pieces.append(included)
+        return pieces
+
+    def _shows(self, piece: Piece, link: Link) -> bool:
+        return piece.first <= link.line <= piece.last
+
+    def _included(self, link: Link, origin: Origin, dialect: str) -> Piece | None:
+        address = Address.parse(link.kind, link.target)
+        for route in self.routes(link.kind, address.path, origin):
+            path = self.tree.real(route.candidates(address.path)[0])
+            if self.tree.kind(path) == "file" and not paths.is_outside(path):
+                return self.included_piece(path, dialect, link.detail or {})
+        return None
+
+    def included_piece(self, path: str, dialect: str, options: dict[str, str]) -> Piece | None:
+        return Piece(path, dialect)
+
+    def links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
+        return self.scanned_links(origin)
+
+    def scanned_links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
+        for piece in self.pieces(origin):
+            written_in = origin._replace(file=piece.file)
+            for link in self.library.document(piece.file, piece.dialect).links:
+                if self._shows(piece, link):
+                    yield written_in, link
+
+    def uses(self, origin: Origin) -> list[Use]:
+        """This product's directives, roles and region marks on a page."""
+        return self.scanned_uses(origin)
+
+    def scanned_uses(self, origin: Origin) -> list[Use]:
+        return [
+            use if use.name == "mark" else use._replace(page=origin.page, site=self.root)
+            for piece in self.pieces(origin)
+            for use in self.library.document(piece.file, piece.dialect).uses
+            if use.name == "mark" or piece.first <= use.line <= piece.last
+        ]
+
+    def definition_links(self) -> list[tuple[str, Link]]:
+        """The paths and URLs in the files that define the site, with the file of each."""
+        return []
+
+    def companions(self, old: str, new: str) -> list[tuple[str, str]]:
+        """Further moves that the move of a page calls for."""
+        return []
+
+    # Links
+
+    @abstractmethod
+    def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        """The ways in which a path in a link can name a file, best first."""
+
+    @abstractmethod
+    def own_prefix(self, url: str) -> str | None:
+        """The start of `url`, if that is this site's own address."""
+
+    def url_routes(self, prefix: str, path: str) -> list[Route]:
+        """The ways in which a URL of this site can name a page's file."""
+        return []
+
+    @abstractmethod
+    def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
+        """What answers a link that names no file. `prefix` is from `own_prefix`, or empty."""
+
+    def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
+        """A working URL that is nearly the one that a link asks for."""
+        return None
+
+    def label(self, name: str) -> tuple[str, str] | None:
+        """The page and id of a site-wide label."""
+        return None
+
+    def labels(self) -> Iterable[str]:
+        return ()
+
+    def may_know(self, link: Link, name: str, origin: Origin) -> bool:
+        """Whether a name that is no page or label may still resolve, as a code object does."""
+        return False
+
+    def expand_scheme(self, url: str) -> tuple[str, str] | None:
+        """For a URL scheme of the site's own: the full URL, and the part before the path."""
+        return None
+
+    def publishes(self, link: Link, address: Address, page: str | None) -> bool:
+        """Whether a link that names an existing file works once the site is published."""
+        return True
+
+    def tolerates_unpublished(self, link: Link) -> bool:
+        """Whether a link that must name a page may name a file that is left out on purpose."""
+        return False
+
+    def is_generated(self, path: str) -> bool:
+        """Whether a build may create this missing file."""
+        return not self.is_built and self.project.tree.is_ignored(path)
+
+    # Navigation
+
+    @abstractmethod
+    def navigation_roots(self) -> list[str] | None:
+        """The pages where the navigation starts; None if only a build can tell."""
+
+    def hidden_pages(self) -> Iterable[str]:
+        """Pages that the site lists, but keeps out of the navigation."""
+        return ()
+
+    def unpublished(self) -> Iterable[str]:
+        """Files that look like pages, but are not served."""
+        return ()
+
+    def stands_apart(self, page: str) -> bool:
+        """Whether a page is meant to be neither listed nor linked."""
+        return False
+
+    def may_be_listed(self, page: str) -> bool:
+        """Whether something that only a build runs may list this page."""
+        return False
+
+    def may_be_linked(self, page: str) -> bool:
+        """Whether references that only a build resolves may lead to this page."""
+        return False
+
+    def further_links(self, page: str) -> Iterable[str]:
+        """Pages reached by links that this product does not judge."""
+        return ()
+
+    # Redirects
+
+    @abstractmethod
+    def redirects(self) -> list[Redirect] | None:
+        """None if only a build can tell."""
+
+    @abstractmethod
+    def redirect_for(self, url: str) -> Redirect | None:
+        """The redirect that a URL meets, with any wildcards filled in."""
+
+    @abstractmethod
+    def served(self, url: str) -> Served | None:
+        """What is at a URL, redirects aside."""
+
+    def canonical_url(self, url: str) -> str:
+        """The form in which `listings` gives a URL that has several."""
+        return url
+
+    @abstractmethod
+    def has_wildcards(self, url: str | None) -> bool: ...
+
+    def former_url(self, path: str) -> str | None:
+        """The URL that a file would have, where its path alone decides that."""
+        return None
+
+    @abstractmethod
+    def hidden_by(self, redirect: Redirect) -> Served | None:
+        """A live page that the redirect takes the place of."""
+
+    @abstractmethod
+    def redirect_destination(self, path: str, old_url: str) -> str | None:
+        """How a redirect names a file as its destination, if it can."""
+
+    @abstractmethod
+    def redirect_source(self, listing: Listing) -> str:
+        """How a redirect names a lost URL."""
+
+    @abstractmethod
+    def add_redirect(self, listing: Listing, destination: str) -> list[Edit]: ...
+
+    @abstractmethod
+    def remove_redirect(self, redirect: Redirect) -> list[Edit]: ...

@@ -1,0 +1,1 @@
+"""A Sphinx site, read from its sources without running Sphinx."""

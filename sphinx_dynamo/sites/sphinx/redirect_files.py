@@ -1,0 +1,101 @@
+"""A Sphinx site's redirects: its own file, and the settings of two other extensions.
+
+A URL here is a document name, which every builder can turn into its own path.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from sphinx_dynamo.findings.finding import Finding, InputError, Place
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.sites.addresses import SCHEME
+from sphinx_dynamo.sites.site import Redirect
+from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
+
+GONE = "gone"
+_WEB_URL = re.compile(r"https?://[^\s/]\S*", re.I)
+
+
+def docname_of(path: str, suffixes: tuple[str, ...]) -> str:
+    is_page = path.endswith((*suffixes, ".md", ".rst", ".html"))
+    return paths.join("", paths.without_suffix(path) if is_page else path)
+
+
+def read_redirect_file(
+    tree: Tree, path: str, suffixes: tuple[str, ...]
+) -> tuple[list[Redirect], list[Finding]]:
+    problems: list[Finding] = []
+    try:
+        table = load_yaml(tree, path, problems) if tree.kind(path) else None
+    except InputError as error:
+        return [], list(error.findings)
+    if table is None:
+        return [], []
+    if not isinstance(table, Table):
+        return [], [table.place.finding("yaml-invalid", "write one `old.md: new.md` on each line")]
+    redirects: dict[str, Redirect] = {}
+    for key, value in table.items():
+        assert isinstance(key, Text)
+        source = docname_of(key.replace("\\", "/"), suffixes)
+        if not isinstance(value, Text) or value.is_null:
+            problem = f"{key} needs a destination: a page, a URL, or the word gone"
+        elif not source or paths.is_outside(source) or SCHEME.match(key) or "#" in key:
+            problem = f"{key} is not the path of a page inside the site"
+        elif SCHEME.match(value) and not _WEB_URL.fullmatch(value):
+            problem = f"{key} must lead to a page, or to an http or https URL"
+        elif source in redirects:
+            problem = f"{key} has the same URL as line {redirects[source].place.line}"
+        else:
+            target, _, fragment = value.replace("\\", "/").partition("#")
+            leaves = value.lower() == GONE or _WEB_URL.fullmatch(value)
+            destination = None if leaves else docname_of(target, suffixes)
+            redirects[source] = Redirect(
+                source, destination, fragment, key.place, str(key), str(value), value.content_place
+            )
+            continue
+        problems.append(key.place.finding("yaml-invalid", problem, key))
+    return list(redirects.values()), problems
+
+
+def foreign_redirects(
+    tree: Tree, conf: Conf, conf_path: str, root: str, suffixes: tuple[str, ...]
+) -> Iterator[Redirect]:
+    """What sphinx-reredirects and rediraffe serve."""
+    stated = conf.get("redirects", dict, {}), conf.get("rediraffe_redirects", dict, {})
+    lines = _lines_of_strings(tree.read_text(conf_path)) if any(stated) else {}
+    for source, target in stated[0].items():
+        if isinstance(source, str) and isinstance(target, str) and target:
+            url, _, fragment = target.partition("#")
+            place = Place(conf_path, lines.get(source, 1))
+            name = source.removesuffix(".html")
+            yield Redirect(name, _page_at_url(name, url), fragment, place, source, target)
+    pairs = [(a, b, Place(conf_path, lines.get(a, 1))) for a, b in stated[1].items()]
+    file = paths.join(root, conf.get("rediraffe_redirects", str, ""))
+    if tree.kind(file) == "file":
+        for number, line in enumerate(tree.read_text(file).splitlines(), 1):
+            words = [word.strip("\"'") for word in re.findall(r"\"[^\"]*\"|'[^']*'|\S+", line)]
+            if len(words) == 2 and not line.lstrip().startswith("#"):
+                pairs.append((words[0], words[1], Place(file, number)))
+    for source, target, place in pairs:
+        names = (docname_of(str(path), suffixes) for path in (source, target))
+        yield Redirect(next(names), next(names), "", place, str(source), str(target))
+
+
+def _page_at_url(source: str, url: str) -> str | None:
+    """sphinx-reredirects copies its target into the page, so it is relative to the old URL."""
+    if SCHEME.match(url) or url.startswith("/") or "$" in url or not url.endswith(".html"):
+        return None
+    name = paths.join(paths.parent(source), url).removesuffix(".html")
+    return None if paths.is_outside(name) else name
+
+
+def _lines_of_strings(text: str) -> dict[str, int]:
+    lines: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for key in re.findall(r"[\"']([^\"']+)[\"']\s*:", line):
+            lines.setdefault(key, number)
+    return lines

@@ -1,0 +1,82 @@
+"""Which files are the pages of a Sphinx site, and which lines of a file an include takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sphinx_dynamo.markup.document import MYST, RST
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.repository.working_tree import WorkingTree
+from sphinx_dynamo.sites.sphinx.conf import Conf
+
+MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
+_NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
+
+
+def source_dialects(conf: Conf) -> dict[str, str | None]:
+    """Each source suffix with its dialect, or with None if only a build can read it."""
+    stated = conf.get("source_suffix", (str, list, tuple, dict), ".rst")
+    parsers = stated if isinstance(stated, dict) else dict.fromkeys(_as_list(stated))
+    parsers = {suffix: parser for suffix, parser in parsers.items() if isinstance(suffix, str)}
+    if conf.has_extension("sphinx_dynamo", *MARKDOWN_EXTENSIONS) or not conf.knows("extensions"):
+        parsers.setdefault(".md", None)
+    if conf.has_extension("myst_nb", "nbsphinx"):
+        parsers.setdefault(".ipynb", None)
+    return {suffix: _dialect(suffix, parser) for suffix, parser in parsers.items()}
+
+
+def _as_list(value: str | list[str] | tuple[str, ...]) -> list[str]:
+    return [value] if isinstance(value, str) else list(value)
+
+
+def _dialect(suffix: str, parser: object) -> str | None:
+    if suffix == ".md" or parser == "markdown":
+        return MYST
+    return RST if parser in (None, "restructuredtext") and suffix != ".ipynb" else None
+
+
+def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -> Iterator[str]:
+    """The pages that Sphinx would find, git-ignored ones aside, with dangling symlinks."""
+    folders = ("templates_path", "html_static_path", "html_extra_path")
+    excluded = conf.strings("exclude_patterns") + _NEVER_PAGES
+    excluded += tuple(paths.join("", folder) for name in folders for folder in conf.strings(name))
+    included = paths.glob_pattern(conf.strings("include_patterns") or ("**",), False)
+    for path in _files_through_symlinks(tree, root, (tree.real(root),)):
+        if path.endswith(suffixes):
+            name = paths.relative(path, root)
+            if included.fullmatch(name) and not paths.matches(name, excluded):
+                yield path
+
+
+def _files_through_symlinks(tree: Tree, folder: str, entered: tuple[str, ...]) -> Iterator[str]:
+    real = entered[-1]
+    files = tree.files_under(real)
+    if isinstance(tree, WorkingTree):
+        inside = [m for m in sorted(tree.submodules) if paths.is_under(m, real)]
+        for submodule in inside or [real] * tree.in_submodule(real):
+            files = files + tree.files_on_disk(submodule)
+    for file in files:
+        path = file if real == folder else paths.join(folder, paths.relative(file, real))
+        if file not in tree.symlinks or tree.kind(file) != "folder":
+            yield path
+        elif not any(paths.is_under(above, tree.real(file)) for above in entered):
+            yield from _files_through_symlinks(tree, path, (*entered, tree.real(file)))
+
+
+def included_lines(text: str, options: dict[str, str]) -> tuple[int, int]:
+    """The first and last line that an include with these options takes."""
+    lines = text.split("\n")
+    numbers = [options.get(name, "") for name in ("start-line", "end-line")]
+    limits = slice(*(int(n) if n.removeprefix("-").isdecimal() else None for n in numbers))
+    start, stop, _ = limits.indices(len(lines) - (lines[-1] == ""))
+    first, part = start + 1, "\n".join(lines[start:stop])
+    if (marker := options.get("start-after")) and marker in part:
+        before, _, part = part.partition(marker)
+        first += before.count("\n")
+        rest_of_line, _, below = part.partition("\n")
+        if not rest_of_line.strip():
+            first, part = first + 1, below
+    if (marker := options.get("end-before")) and marker in part:
+        part = part.partition(marker)[0]
+    return first, first + part.rstrip("\r\n").count("\n")
