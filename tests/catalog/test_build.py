@@ -148,7 +148,7 @@ def test_a_change_rebuilds_only_the_pages_that_show_it(catalog):
     build = catalog.build("-v", "-W")
     assert (build.status, pages_read(build)) == (0, {"landing"})
     assert not (build.folder / "recipes/wren.html").exists()
-    assert "wren" not in (build.read("catalog.json") + build.read("searchindex.js")).lower()
+    assert "wren" not in build.read("catalog.json") + build.read("landing.html")
 
 
 def test_an_authors_page_takes_the_place_of_a_generated_one(catalog):

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
@@ -75,8 +76,8 @@ def test_a_sphinx_site_shows_every_target_with_no_dead_link(html):
 
 @pytest.mark.parametrize("size", ["Flash", "Pro"])
 def test_the_smoke_test_asks_for_the_model_that_the_manifest_serves(html, size):
-    page = html.read(f"recipes/deepseek-v4-{size.lower()}.html")
-    panels = re.findall(r'data-targets="(\S+)".*?&quot;model&quot;: &quot;(.*?)&quot;', page, re.S)
+    page = unescape(html.read(f"recipes/deepseek-v4-{size.lower()}.html"))
+    panels = re.findall(r'data-targets="(\S+)".*?"model": "(.*?)"', page, re.S)
     assert [model for target, model in panels if "h200" in target] == [
         f"deepseek-ai/DeepSeek-V4-{size}"
     ] * 2

@@ -14,7 +14,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.project import Project as Sources
 from sphinx.util._pathlib import _StrPath
 
-from sphinx_dynamo.catalog.pages import SitePlan, plan_site
+from sphinx_dynamo.catalog.pages import SitePlan, generated_path, plan_site
 from sphinx_dynamo.extension.state import project_of, site_root
 from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.sites.site import Origin
@@ -63,7 +63,7 @@ class SourcesWithRecipes(Sources):
     def doc2path(self, docname: str, absolute: bool) -> _StrPath:
         if docname not in self.plan.generated:
             return super().doc2path(docname, absolute)
-        return _StrPath(self.stub(docname) if absolute else docname + self.suffix)
+        return _StrPath(self.stub(docname) if absolute else generated_path("", docname))
 
     def stub(self, docname: str) -> Path:
         return Path(self.folder, docname + self.suffix)
@@ -83,7 +83,15 @@ def add_generated_pages(app: Sphinx, folder: Path) -> None:
     # Sphinx asks which outputs are missing before it looks for documents again.
     app.env.find_files(app.config, app.builder)
     _remove_stale_output(app, folder)
+    app.connect("env-get-outdated", _changed_hands)
     app.connect("html-page-context", _hide_source_links, priority=100)
+
+
+def _changed_hands(app: Sphinx, env: BuildEnvironment, *_: Any) -> set[str]:
+    """Pages that were generated and are now the author's, or the reverse. File times miss that."""
+    before: set[str] = vars(env).get("dynamo_generated", set())
+    now = vars(env)["dynamo_generated"] = set(site_plan(env).generated)
+    return (before ^ now) & env.all_docs.keys()
 
 
 def _remove_stale_output(app: Sphinx, folder: Path) -> None:

@@ -14,7 +14,7 @@
     const search = make("input", { type: "search", name: SEARCH, placeholder: "Name or technique" });
     const budget = make("input", { type: "number", name: BUDGET, min: 1, placeholder: "No limit" });
     const boxes = filters.map(({ name, choices }) =>
-      choices.map(([key, label]) => chip("checkbox", name, key, label, make("small"))),
+      choices.map(([key, label]) => chip("checkbox", name, key, label, " ", make("small"))),
     );
     const controls = form("Filter the recipes", [
       fieldRow("Search", search),
