@@ -37,7 +37,7 @@ def new_matrix(project: Project, file: str, page: str, line: int) -> None:
         raise UsageError(f"{file} lies outside the repository")
     page = tree.real(page)
     try:
-        lines = re.split(r"\r?\n", tree.read_text(page))
+        lines = re.split(r"\r\n?|\n", tree.read_text(page))
         table = table_at(tree, page, lines, line)
     except InputError as error:
         raise UsageError(error.findings[0].message) from error

@@ -38,10 +38,20 @@ class SourceValues:
         self._project = project
         self.files: set[str] = set()
         """Every file that was asked for, whether it exists or not."""
-        self._slow_patterns: set[tuple[str, str]] = set()
+        self._answers: dict[Query, list[str] | NoValue] = {}
 
     def values(self, query: Query) -> list[str]:
         """One value, or several where a key holds a list. Raises NoValue."""
+        if query not in self._answers:
+            try:
+                self._answers[query] = self._look_up(query)
+            except NoValue as error:
+                self._answers[query] = error
+        if isinstance(answer := self._answers[query], NoValue):
+            raise answer.with_traceback(None)
+        return answer
+
+    def _look_up(self, query: Query) -> list[str]:
         path = paths.join("", query.file.replace("\\", "/"))
         if query.pattern is not None and query.key is None and query.requirement is None:
             return [_only("pattern", self._matches(path, query.pattern), "the pattern", path)]
@@ -130,14 +140,12 @@ class SourceValues:
         if compiled.groups > 1:
             message = "a pattern may have one group, the value; write the others as (?:…)"
             raise NoValue("pattern", message)
-        if (path, pattern) not in self._slow_patterns:
-            try:
-                found = compiled.findall(text, timeout=PATTERN_SECONDS)
-                return [" ".join(value.split()) for value in found]
-            except (TimeoutError, MemoryError):
-                self._slow_patterns.add((path, pattern))
-        message = f"the pattern takes too long on {path}; look for nested repeats, as in (a+)+"
-        raise NoValue("pattern", message)
+        try:
+            found = compiled.findall(text, timeout=PATTERN_SECONDS)
+        except (TimeoutError, MemoryError) as error:
+            message = f"the pattern takes too long on {path}; look for nested repeats, as in (a+)+"
+            raise NoValue("pattern", message) from error
+        return [" ".join(value.split()) for value in found]
 
 
 def _only(field: str, values: list[str], what: str, path: str, hint: str = "") -> str:

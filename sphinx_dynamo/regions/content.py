@@ -18,6 +18,8 @@ from sphinx_dynamo.views.mdx import MdxPrinter
 def block_content(
     project: Project, use: Use, spans: SpanPrinter, mdx: bool, heading_level: int
 ) -> str:
+    if use.name == "recipe-catalog" and not mdx:  # GitHub has no cards
+        use = use._replace(options={"sections": "table", **use.options})
     printer = (MdxPrinter if mdx else MarkdownPrinter)(spans, heading_level)
     return printer.blocks(_view(project, use))
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
 
-from sphinx_dynamo.findings.finding import Edit, Finding, InputError, restore_findings
+from sphinx_dynamo.findings.finding import Edit, Finding, InputError
 from sphinx_dynamo.markup.document import GITHUB, MDX, Use
-from sphinx_dynamo.markup.library import Library
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions import marks as marking
+from sphinx_dynamo.regions.content import block_content, sound_cell
 from sphinx_dynamo.regions.marks import Region, invalid, is_mdx
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.views.blocks import PathLink, WrittenLink
+from sphinx_dynamo.views.markdown_spans import SpanPrinter
 
 LinkFor = Callable[[str, PathLink | WrittenLink], str | None]
 STALE = "generated-stale"
@@ -27,13 +27,13 @@ _TOP_LEVEL = 2
 
 def check_regions(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
     """Faults in the data are left to the checks of matrices and catalogs."""
-    findings = _judge(project, marks, link_for)
+    findings = region_findings(project, marks, link_for)
     return [f for f in findings if f.rule in (STALE, marking.INVALID)]
 
 
 def region_edits(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Edit]:
     """Raises InputError if any mark, or the data of any region, is faulty."""
-    findings = _judge(project, marks, link_for)
+    findings = region_findings(project, marks, link_for)
     if faults := [finding for finding in findings if finding.rule != STALE]:
         raise InputError(*faults)
     return [edit for finding in findings for edit in finding.edits]
@@ -54,26 +54,22 @@ def render_region(project: Project, use: Use, link_for: LinkFor) -> str:
     return f"{opening}{body}{marking.comment('/sphinx-dynamo', mdx)}\n"
 
 
-def _judge(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
-    rows = []
+def region_findings(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
+    """Every reason why a region is not known to be fresh, faults in its data included."""
+    findings: list[Finding] = []
     for path, own in marking.by_file(marks).items():
-        compute = _MarkedFile(project, path, own, link_for).findings
-        rows += project.cache.stored(f"regions:{json.dumps(own)}", compute)
-    return list(dict.fromkeys(restore_findings(rows)))
+        findings += _MarkedFile(project, path, own, link_for).findings()
+    return list(dict.fromkeys(findings))
 
 
 def _block(
     project: Project, use: Use, link_for: LinkFor, mdx: bool, heading_level: int, indent: str
 ) -> str:
     """Everything between two marks that stand on their own lines."""
-    from sphinx_dynamo.regions.content import block_content  # a cached run does without
-    from sphinx_dynamo.views.markdown_spans import SpanPrinter
-
     spans = SpanPrinter(partial(link_for, use.path))
     lines = ["", *block_content(project, use, spans, mdx, heading_level).split("\n"), ""]
-    return "".join(f"\n{indent + line if line else indent.rstrip()}" for line in lines) + (
-        f"\n{indent}"
-    )
+    indented = (indent + line if line else indent.rstrip() for line in lines)
+    return "\n".join(["", *indented, indent])
 
 
 class _MarkedFile:
@@ -133,9 +129,6 @@ class _MarkedFile:
         return Edit(self._path, opening.line, opening.column + len(opening.argument), old, new)
 
     def _inline(self, region: Region) -> str:
-        from sphinx_dynamo.regions.content import sound_cell
-        from sphinx_dynamo.views.markdown_spans import SpanPrinter
-
         before = self._before(region.opening)
         if _CONTAINERS.fullmatch(before) and not is_mdx(region.opening):
             message = "Markdown reads a line that starts with a comment as HTML; put a word first"
@@ -153,7 +146,7 @@ class _MarkedFile:
     def _own_headings(self) -> list[tuple[int, int]]:
         """The line and level of each heading outside the regions."""
         dialect = MDX if is_mdx(self._marks[0]) else GITHUB
-        document = Library(self._project.tree, self._project.cache).document(self._path, dialect)
+        document = self._project.library.document(self._path, dialect)
         lines = [mark.line for mark in self._marks]
         return [
             (heading.line, heading.level)

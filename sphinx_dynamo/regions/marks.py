@@ -23,7 +23,7 @@ USE_NAMES = {
 
 _HEAD = re.compile(r"(?:<!--|\{/\*)\s*(?P<slash>/?)\s*sphinx-dynamo\s*:?")
 _VALUE = r"""(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'|(?P<bare>(?!["'])\S*))"""
-_WORD = re.compile(rf"\s*(?=\S)(?:(?P<key>[\w-]+)=)?{_VALUE}(?!\S)")
+_WORD = re.compile(rf"\s*(?=\S)(?:(?P<key>[\w-]+)=)?+{_VALUE}(?!\S)")
 _FLAGS = ("transpose", "notes")
 
 

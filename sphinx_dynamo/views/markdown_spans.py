@@ -106,7 +106,8 @@ def _emphasised(span: view.Strong | view.Emphasis, inner: str, before: str, afte
     edges = inner[:1] + inner[-1:]
     if (
         edges
-        and not any(edge.isspace() or edge == "*" for edge in edges)
+        and not any(map(str.isspace, edges))
+        and "*" not in inner
         and before in ("", " ")
         and after in _MAY_FOLLOW_EMPHASIS
     ):

@@ -40,11 +40,13 @@ class RecipeMatrix(ViewDirective):
     use_name = RECIPE_TABLE
 
     def run(self) -> list[nodes.Node]:
+        from sphinx_dynamo.extension.catalog.generated import site_plan
         from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
 
-        use = self.record_use()
+        # The catalog's own hook reads this page again when its grid changes.
+        use, pages = self.record_use(), site_plan(self.env).pages
         try:
-            return self.show(recipe_matrix_view(project_of(self.env), use))
+            return self.show(recipe_matrix_view(project_of(self.env), use, pages))
         except InputError:
             return []
 

@@ -16,7 +16,7 @@ from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_MARK = r"<sup>(?P<sup>[^<>]{1,12})</sup>|\[\^(?P<name>[^\]\s]+)\]|(?P<sign>[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[†‡])"
+_MARK = r"<sup>(?P<sup>[^<>]{1,12})</sup>|\[\^(?P<name>[^\[\]\s]++)\]|(?P<sign>[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[†‡])"
 _NOTE_START = re.compile(
     rf"[ \t>]*+(?:{_MARK}|(?P<number>\d{{1,2}})[.)](?= )|\.\. \[(?P<rst>[#\w-]+)\]):?\s*"
 )
