@@ -8,7 +8,7 @@ from urllib.parse import quote
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?|ssh|git|git\+ssh)://(?:.*@)?(?P<host>[\w.-]+)(?P<port>:\d+)?/"
     r"|(?:[^/]*@)?(?P<ssh_host>[\w-]+(?:\.[\w-]+)+):/?)"
-    r"(?P<project>[\w.~%+-]+(?:/[\w.~%+-]+)+?)(?:\.git)?/*(?:[?#].*)?"
+    r"(?P<project>[\w.~%+-]+(?:/[\w.~%+-]+?)+?)(?:\.git)?/*(?:[?#].*)?"
 )
 
 
