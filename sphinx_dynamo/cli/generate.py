@@ -10,7 +10,7 @@ from sphinx_dynamo.checking.recipe_pages import missing_recipe_pages
 from sphinx_dynamo.checking.region_links import link_speller
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
 from sphinx_dynamo.findings.formats import count_of
-from sphinx_dynamo.regions.generate import check_regions, region_edits
+from sphinx_dynamo.regions.generate import region_edits, region_findings
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
 
@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
             pages = missing_recipe_pages(survey, marks)
             if options.check:
                 findings = levelled(
-                    check_regions(project, marks, link_for) + pages, project.settings
+                    region_findings(project, marks, link_for) + pages, project.settings
                 )
                 print_findings(findings)
                 print(f"{count_of(len(findings), 'fault')} in what is generated.")
