@@ -69,7 +69,7 @@ def _chosen(
             known.setdefault(plain_text(axis.group), []).append(axis)
     known |= {axis.id: [axis] for axis in axes.values()}
     wanted: list[str] = []
-    for piece in [names] if names in known else names.split(","):
+    for piece in [names] if names in known else names.strip("[]").split(","):  # or a YAML list
         name = " ".join(piece.split())
         is_several = name not in known and (not name or any(w in known for w in name.split()))
         wanted += name.split() if is_several else [name]

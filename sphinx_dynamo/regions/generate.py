@@ -148,9 +148,13 @@ class _MarkedFile:
         dialect = MDX if is_mdx(self._marks[0]) else GITHUB
         document = self._project.library.document(self._path, dialect)
         lines = [mark.line for mark in self._marks]
+
+        def is_outside(line: int) -> bool:
+            index = bisect_left(lines, line)
+            return not index or marking.is_closing(self._marks[index - 1])
+
         return [
             (heading.line, heading.level)
             for heading in document.headings
-            if not (index := bisect_left(lines, heading.line))
-            or marking.is_closing(self._marks[index - 1])
+            if heading.level and is_outside(heading.line)  # a component's title has no level
         ]

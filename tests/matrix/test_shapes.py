@@ -56,7 +56,7 @@ def test_features_whole_per_engine_and_per_feature(example):
         "| Adapters | ✅ Yes since 1.10 |  |",
         "✅ Yes: supported · 🧪 Experimental: may change or break",
     ]
-    assert repo.table(rows="offload", columns="beta,gamma", transpose="")[1:4] == [
+    assert repo.table(rows="offload", columns="[beta,gamma]", transpose="")[1:4] == [
         "|  | Cache offload |",
         "| Beta | ✅ Yes |",
         "| Gamma | ➖ N/A |",

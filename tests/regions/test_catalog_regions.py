@@ -44,6 +44,12 @@ def test_commands_of_a_recipe_nest_under_the_heading_above(repo):
     assert len(re.findall(r"^### Deploy", page, re.M)) == 2
 
 
+def test_a_component_title_is_no_heading_to_nest_under(repo):
+    marks = "{/* sphinx-dynamo: recipe wren sections=deploy */}\n{/* /sphinx-dynamo */}"
+    repo.write({"a.mdx": f'## Run\n\n<Tab title="One">\n{marks}\n</Tab>\n'}).run("generate")
+    assert "\n### Deploy\n" in repo.read("a.mdx")
+
+
 def test_recipe_matrix_in_a_region(repo):
     lines = generated(repo, region("recipe-matrix rows=model columns=gpu")).split("\n")
     header, _, heron, wren = ([c.strip() for c in line.split("|")[1:-1]] for line in lines[2:6])

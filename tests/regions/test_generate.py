@@ -151,6 +151,7 @@ def test_a_bad_mark_stops_all_writing(repo, text, line, message):
 def test_bad_data_stops_all_writing_and_is_reported_once(repo):
     repo.write({"README.md": EMPTY, "docs/m.yaml": MATRIX.replace("yes", "yep")})
     assert repo.run("generate").status != 0
+    assert repo.run("generate", "--check").status == 1
     assert repo.read("README.md") == EMPTY
     assert places(repo) == [("matrix-invalid", "docs/m.yaml", 6)]
 
