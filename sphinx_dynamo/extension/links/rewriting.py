@@ -60,7 +60,7 @@ class RewriteLinks(SphinxPostTransform):
         if kind == "page":
             return make_refnode(self.builder, docname, target, fragment, content)
         if kind == "download":
-            filename = self.env.dlfiles.add_file(docname, target)
+            filename = self.env.dlfiles.add_file(docname, target).as_posix()
             return addnodes.download_reference(
                 "", "", *content, reftarget=target, filename=filename
             )
