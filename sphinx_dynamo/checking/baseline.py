@@ -13,6 +13,7 @@ from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.repository.working_tree import WorkingTree
 
 FORMAT_VERSION = 1
+_TARGET_EXISTS = ("link-syntax", "link-unpublished", "source-name", "nav-duplicate", "nav-cycle")
 
 
 class Known(NamedTuple):
@@ -67,8 +68,7 @@ def identity(item: Known | Finding) -> tuple[str, str, str]:
     rule = "link-missing" if item.rule == "link-moved" else item.rule
     if rule in ("link-anchor", "source-lines", "source-symbol"):
         return rule, item.path, item.target.partition("#")[2]
-    names_a_file = rule in ("link-unpublished", "source-name", "nav-duplicate", "nav-cycle")
-    return rule, item.path, "" if names_a_file else item.target
+    return rule, item.path, "" if rule in _TARGET_EXISTS else item.target
 
 
 def subtract(findings: list[Finding], entries: list[Known]) -> tuple[list[Finding], list[Known]]:

@@ -83,13 +83,15 @@ class Survey:
 
     def links(self, reading: Reading) -> Iterator[tuple[Origin, Link]]:
         origin = reading.origin
-        if origin.site:
+        if origin.site and origin.page:
             yield from origin.site.links(origin)
             return
-        is_foreign = is_rendered_by_others(self.project, origin.file)
+        # In a draft, or a page of another generator, only what a move surely broke is a fault.
+        is_foreign = origin.site or is_rendered_by_others(self.project, origin.file)
         for link in self.project.library.document(*self._whole(origin)[:2]).links:
             if not any(piece.first <= link.line <= piece.last for piece in reading.shown):
-                yield origin, link._replace(tentative=True) if is_foreign else link
+                is_site_url = origin.file.endswith(".mdx") and not paths.suffix(link.target)
+                yield origin, link._replace(tentative=True) if is_foreign or is_site_url else link
 
     def resolved(self, reading: Reading) -> list[tuple[Link, Origin, Outcome]]:
         def resolve() -> Iterator[tuple[Link, Origin, Outcome]]:
@@ -130,15 +132,17 @@ class Survey:
         return graph
 
     def _whole(self, origin: Origin) -> Piece:
-        return Piece(origin.file, dialect_of(origin.file) or GITHUB)
+        dialect = origin.site.dialect(origin.file) if origin.site else dialect_of(origin.file)
+        return Piece(origin.file, dialect or GITHUB)
 
     def _examine(self, reading: Reading) -> Report:
         origin, library = reading.origin, self.project.library
         site = origin.site
-        pieces = site.pieces(origin) if site else [self._whole(origin)]
-        uses = site.uses(origin) if site else library.document(*pieces[0][:2]).uses
-        if not origin.page:
-            uses = [use for use in uses if use.name == "mark"]
+        if site and origin.page:
+            pieces, uses = site.pieces(origin), site.uses(origin)
+        else:
+            pieces = [self._whole(origin)]
+            uses = [use for use in library.document(*pieces[0][:2]).uses if use.name == "mark"]
         report = Report([], [], [], uses, pieces)
         if not (site and site.is_built):
             report.findings.extend(f for piece in pieces for f in library.problems(*piece[:2]))
@@ -170,8 +174,8 @@ def _glob_entries(link: Link, origin: Origin, earlier: Iterable[Entry]) -> list[
     site = origin.site
     if site is None or not origin.page:
         return []
-    folder = site.root if link.target.startswith("/") else paths.parent(origin.page)
-    pattern = paths.glob_pattern((paths.join(folder, link.target),), False)
+    route = site.routes(link.kind, link.target, origin)[0]._replace(top=site.root)
+    pattern = paths.glob_pattern((route.candidates(link.target)[0],), False)
     taken = {origin.page, *(entry.page for entry in earlier if entry.toctree == link.detail[0])}
     return [
         _entry(page, link, origin)._replace(toctree=0)

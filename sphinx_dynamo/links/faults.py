@@ -7,7 +7,7 @@ import re
 from sphinx_dynamo.findings.finding import Edit, Finding
 from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.links.outcome import FILE, LEFT_ALONE, LEFT_TO_SPHINX, NOWHERE, Outcome, fault
-from sphinx_dynamo.links.repairs import find_repair, respell, similar_name
+from sphinx_dynamo.links.repairs import Repair, find_repair, respell, similar_name
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -47,17 +47,28 @@ def missing(
         if local := local_path(project, link, address, origin):
             return local
     rule = "nav-missing" if link.kind == LinkKind.TOCTREE else "link-missing"
-    if repair is None:
-        near = site.similar_url(link, address, origin, prefix) if site else None
-        message = _why_missing(project, written, candidates, unpublished, near)
-        return Outcome(NOWHERE, finding=fault(rule, link, origin, message))
+    fix = _spell_repair(link, address, origin, site, repair) if repair else None
+    if repair and (fix or repair.is_move):
+        rule = "link-moved" if repair.is_move and rule == "link-missing" else rule
+        finding = fault(rule, link, origin, f"{written} {repair.reason}", fix, repair.certain)
+        return Outcome(NOWHERE, repair.target if repair.certain else "", finding=finding)
+    if site and (prefix or site.reads_as_url(link, address)):
+        near = site.similar_url(link, address, origin, prefix)
+        message = f"{written} is no URL of the site" + f"; did you mean {near}?" * bool(near)
+    else:
+        message = _why_missing(project, written, candidates, unpublished)
+    return Outcome(NOWHERE, finding=fault(rule, link, origin, message))
+
+
+def _spell_repair(
+    link: Link, address: Address, origin: Origin, site: Site | None, repair: Repair
+) -> str | None:
     if repair.fragment and not address.fragment and address.is_url:
         address = address._replace(tail=f"{address.tail}#{repair.fragment}")
-    is_page = bool(site and site.page_at(repair.target))
-    fix = respell(link, origin, address, repair.route, repair.target, is_page)
-    rule = "link-moved" if repair.is_move and rule == "link-missing" else rule
-    finding = fault(rule, link, origin, f"{written} {repair.reason}", fix, repair.certain)
-    return Outcome(NOWHERE, repair.target if repair.certain else "", finding=finding)
+    page = site.page_at(repair.target) if site else None
+    if site and site.reads_as_url(link, address) and not page:
+        return None
+    return respell(link, origin, address, repair.route, repair.target, bool(page))
 
 
 def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
@@ -69,20 +80,16 @@ def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
 
 
 def _why_missing(
-    project: Project, written: str, candidates: list[str], unpublished: str | None, near: str | None
+    project: Project, written: str, candidates: list[str], unpublished: str | None
 ) -> str:
-    if not candidates:
-        message = f"{written} is no URL of the site"
-    elif paths.is_outside(candidates[0]):
+    if paths.is_outside(candidates[0]):
         return f"{written} leads out of the repository"
-    elif unpublished:
+    if unpublished:
         return f"{written} names {unpublished}, which is not a page of the site"
-    else:
-        names = (similar_name(project, path) for path in candidates)
-        near = near or next(filter(None, names), None)
-        is_plain = len(candidates) == 1 and candidates[0] != written
-        message = f"{written} does not exist" + (f" (no {candidates[0]})" if is_plain else "")
-    return message + (f"; did you mean {near}?" if near else "")
+    near = next(filter(None, (similar_name(project, path) for path in candidates)), None)
+    is_plain = len(candidates) == 1 and candidates[0] != written
+    message = f"{written} does not exist" + f" (no {candidates[0]})" * is_plain
+    return message + f"; did you mean {near}?" * bool(near)
 
 
 def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:

@@ -117,7 +117,10 @@ class _Search:
             if len(same) == 1:
                 reason = f"differs from {same[0]} in letter case or accent encoding"
                 yield Repair(same[0], route, reason, False, True)
-        for route, path in self.candidates:
+        is_page_url = self.address.path.endswith(".html")
+        for route, path in sorted(
+            self.candidates, key=lambda c: is_page_url and c[0].ending == AS_WRITTEN
+        ):
             named = by_name.get(_loose(paths.name(path)), [])
             written = re.sub(r"^(?:\.\.?/|/)+", "", self.address.path[len(route.prefix) :])
             tail = "/" + _loose(paths.join("", written.replace("\\", "/")))
@@ -126,12 +129,19 @@ class _Search:
             by_tail = [p for p in named if ("/" + _loose(p)).endswith(tail)]
             depth = tail.count("/")
             above = [p for p in by_tail if paths.is_under(route.base, paths.join(p, "../" * depth))]
-            exact = [p for p in named if paths.name(p) == paths.name(path)]
-            for choices in (in_place, above, by_tail, exact):
+            # Failing that, the file of that name whose folders are most like the wanted ones.
+            likeness = {p: _shared_end(p, path) for p in named if p in self.tree.files}
+            most = max(likeness.values(), default=0)
+            closest = [p for p, shared in likeness.items() if shared == most > 0]
+            for choices in (in_place, above, by_tail, closest):
                 choices = [p for p in choices if _may_stand_for(p, path, self.tree.folders)]
                 if len(choices) == 1:
                     yield Repair(
-                        choices[0], route, f"does not exist, but {choices[0]} does", False, False
+                        choices[0],
+                        route,
+                        f"leads to no file; {choices[0]} may be meant",
+                        False,
+                        False,
                     )
 
     def _by_loose_name(self) -> dict[str, list[str]]:
@@ -152,6 +162,10 @@ def _may_stand_for(found: str, wanted: str, folders: set[str]) -> bool:
         suffixes.issubset(family)
         for family in (_PAGE_SUFFIXES, (".yml", ".yaml"), (".png", ".jpg", ".jpeg", ".svg", ".gif"))
     )
+
+
+def _shared_end(one: str, other: str) -> int:
+    return paths.shared_segments(*("/".join(reversed(path.split("/"))) for path in (one, other)))
 
 
 def _folded(path: str) -> str:

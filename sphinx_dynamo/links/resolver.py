@@ -270,6 +270,8 @@ class Resolver:
     ) -> Outcome:
         if served := site.serve(link, address, origin, ""):
             return self._served(link, address, origin, site, served)
+        if paths.is_under(path, site.root) and site.reads_as_url(link, address):
+            return faults.missing(self.project, link, address, origin, [], site)  # meant as a URL
         return faults.unpublished(
             self.project, link, address, origin, path, page and site.pages()[page]
         )

@@ -125,12 +125,15 @@ class WorkingTree(Tree):
         location = self.absolute(path)
         if not os.path.exists(location):
             return None
+        if paths.is_outside(path):
+            return "folder" if os.path.isdir(location) else "file"
         for step in (path, *paths.ancestors(path)):
-            if not step or paths.name(step) == "..":
-                break
-            if not self._has_entry(paths.parent(step), paths.name(step)):
+            if step and not self._has_entry(paths.parent(step), paths.name(step)):
                 return None  # only a file system that ignores case finds it
-        return "folder" if os.path.isdir(location) else "file"
+        if not os.path.isdir(location):
+            return "file"
+        # `git mv` leaves empty folders behind, which no other checkout has.
+        return "folder" if any(names for _, _, names in os.walk(location)) else None
 
     def _has_entry(self, folder: str, name: str) -> bool:
         entries = self._entries.setdefault(folder, set())

@@ -83,6 +83,8 @@ class Route(NamedTuple):
     suffixes: tuple[str, ...] = ()
     beside: str = ""
     """The file that `base` is taken from, if the route moves with that file."""
+    top: str | None = None
+    """A folder that `..` cannot leave. Sphinx treats document names so."""
 
     @classmethod
     def from_file(cls, path: str) -> Route:
@@ -96,6 +98,9 @@ class Route(NamedTuple):
 
     def candidates(self, path: str) -> list[str]:
         joined = paths.join(self.base, path[len(self.prefix) :])
+        if self.top is not None and ".." in path:
+            inside = paths.join("/", f"{paths.relative(self.base, self.top)}/{path}")
+            joined = paths.join(self.top, inside.lstrip("/"))
         if self.ending == AS_WRITTEN:
             return [joined]
         if self.ending == ANY_SOURCE:

@@ -24,6 +24,11 @@ VERSION_SEGMENT = re.compile(
 )
 
 
+def is_for_contributors(path: str) -> bool:
+    """README.md, CONTRIBUTING.md and the like, which are read on the repository's host."""
+    return re.fullmatch(r"[A-Z_-]+\.md", paths.name(path)) is not None
+
+
 class Origin(NamedTuple):
     """Where a link stands."""
 
@@ -235,6 +240,10 @@ class Site(ABC):
     @abstractmethod
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
         """What answers a link that names no file. `prefix` is from `own_prefix`, or empty."""
+
+    def reads_as_url(self, link: Link, address: Address) -> bool:
+        """Whether the author surely meant a URL of the site, not a file."""
+        return False
 
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
         """A working URL that is nearly the one that a link asks for."""

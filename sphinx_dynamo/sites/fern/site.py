@@ -35,6 +35,7 @@ from sphinx_dynamo.sites.site import (
     Redirect,
     Served,
     Site,
+    is_for_contributors,
 )
 from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
 
@@ -42,6 +43,7 @@ _HOST_FILES = re.compile(
     r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"
     r"|\.(?:rss|atom)$|/(?:_mcp|api/fern-docs)/"
 )
+_NOT_A_PAGE = re.compile(r"(?:^|/)(?:[_.]|snippets/|translations/)")
 
 
 class _Address(NamedTuple):
@@ -166,9 +168,8 @@ class FernSite(Site):
         return super().readings() + [Origin(f, page, self) for f, page in translations if page]
 
     def drafts(self) -> list[Origin]:
-        return [
-            Origin(file, "", self) for file in self._other_files() if self.tree.real(file) == file
-        ]
+        files = self._other_files()
+        return [Origin(file, "", self) for file in files if not is_for_contributors(file)]
 
     def anchors(self, page: str) -> Anchors:
         def collect() -> Anchors:
@@ -254,6 +255,10 @@ class FernSite(Site):
                     return served._replace(url="") if chain else served
         return None
 
+    def reads_as_url(self, link: Link, address: Address) -> bool:
+        is_click = link.kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
+        return is_click and not re.search(r"\.[a-z]\w*$", address.path)
+
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
         known = self.once("sorted-urls", lambda: sorted(self._nodes()))
         for url in self._requested_urls(address.path, origin, prefix):
@@ -264,10 +269,9 @@ class FernSite(Site):
 
     def served(self, url: str) -> Served | None:
         nodes, address = self._nodes(), self._address()
-        first, _, rest = paths.relative(url[1:], address.base[1:]).partition("/")
+        first = paths.relative(url[1:], address.base[1:]).partition("/")[0]
         if first in address.languages and url not in nodes:
-            translated = self.served(normal_url(f"{address.base}/{rest}"))
-            return translated and Served()
+            return Served()  # how Fern forms translated URLs is not documented
         forms = [url, *self._with_default_version(url)]
         if node := next((nodes[form] for form in forms if form in nodes), None):
             return Served(node.page, node.url)
@@ -316,14 +320,8 @@ class FernSite(Site):
         return self.pages()
 
     def unpublished(self) -> Iterable[str]:
-        return [
-            file
-            for file in self._other_files()
-            if not re.search(
-                r"(?:^|/)(?:[_.]|snippets/|translations/|[A-Z_-]+\.md$)",
-                paths.relative(file, self.root),
-            )
-        ]
+        files = (draft.file for draft in self.drafts())
+        return [file for file in files if not _NOT_A_PAGE.search(paths.relative(file, self.root))]
 
     # Redirects
 
@@ -376,7 +374,8 @@ class FernSite(Site):
             hidden: dict[Place, Served] = {}
             for page, url in self.listings():
                 rule = self.redirect_for(url)
-                if rule and rule.destination != url:
+                arrives = rule and rule.destination and self.served(rule.destination)
+                if rule and not (arrives and arrives.url == url):
                     hidden.setdefault(rule.place, Served(page, url))
             return hidden
 

@@ -39,7 +39,7 @@ def routes(
     if kind in (LinkKind.TOCTREE, LinkKind.DOC, LinkKind.ANY):
         named_file = kind == LinkKind.TOCTREE and path.endswith(suffixes)
         ending = ANY_SOURCE if named_file else ""
-        return [start._replace(ending=ending, suffixes=suffixes) for start in starts]
+        return [start._replace(ending=ending, suffixes=suffixes, top=root) for start in starts]
     if kind not in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL) or path.endswith(suffixes):
         return starts
     ending = ".html" if path.endswith(".html") else "/" if path.endswith("/") else ""

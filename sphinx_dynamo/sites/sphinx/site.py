@@ -16,7 +16,16 @@ from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
-from sphinx_dynamo.sites.site import Anchors, Listing, Origin, Piece, Redirect, Served, Site
+from sphinx_dynamo.sites.site import (
+    Anchors,
+    Listing,
+    Origin,
+    Piece,
+    Redirect,
+    Served,
+    Site,
+    is_for_contributors,
+)
 from sphinx_dynamo.sites.sphinx import link_forms
 from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
 from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
@@ -302,7 +311,7 @@ class SphinxSite(Site):
         """In a reStructuredText site, a README.md is a page only because MyST comes with us."""
         roots = self.navigation_roots() or [""]
         return (
-            re.fullmatch(r"[A-Z_-]+\.md", paths.name(page)) is not None
+            is_for_contributors(page)
             and not roots[0].endswith(".md")
             and not self.conf.has_extension(*MARKDOWN_EXTENSIONS)
         )
