@@ -19,6 +19,8 @@ _MAY_FOLLOW_EMPHASIS = ("", " ", ".", ",", ";", ":", ")", "<")
 class SpanPrinter:
     address: LinkSpeller
     in_table: bool = False
+    allows_html: bool = True
+    """Without it, a style that Markdown cannot spell at that place is dropped."""
 
     def line(self, content: view.Inline) -> str:
         return self._inline(content).strip(" ")
@@ -39,7 +41,7 @@ class SpanPrinter:
                 following = spans[index + 1] if index + 1 < len(spans) else ""
                 is_known = isinstance(following, (str, view.NoteMark, view.LineBreak))
                 after = self._span(following)[:1] if is_known else "*"
-                parts[index] = _emphasised(span, parts[index], before, after)
+                parts[index] = self._emphasised(span, parts[index], before, after)
             before = parts[index][-1:] or before
         return "".join(parts)
 
@@ -83,11 +85,30 @@ class SpanPrinter:
         text = one_line(text)
         # Parsers disagree on `\|` in a cell, and two code spans in a row would run together.
         if before == "`" or not text.strip() or (self.in_table and "\\|" in text):
-            return f"<code>{escape_text(text)}</code>"
+            return self._tagged("code", escape_text(text))
         fence = backtick_fence(text, 1)
         padding = " " if "`" in text[0] + text[-1] or text[0] == text[-1] == " " else ""
         shown = text.replace("|", "\\|") if self.in_table else text
         return f"{fence}{padding}{shown}{padding}{fence}"
+
+    def _emphasised(
+        self, span: view.Strong | view.Emphasis, inner: str, before: str, after: str
+    ) -> str:
+        """Asterisks only where they are sure to count as delimiters; HTML elsewhere."""
+        asterisks, tag = ("**", "strong") if isinstance(span, view.Strong) else ("*", "em")
+        edges = inner[:1] + inner[-1:]
+        if (
+            edges
+            and not any(map(str.isspace, edges))
+            and "*" not in inner
+            and before in ("", " ")
+            and after in _MAY_FOLLOW_EMPHASIS
+        ):
+            return f"{asterisks}{inner}{asterisks}"
+        return self._tagged(tag, inner)
+
+    def _tagged(self, tag: str, inner: str) -> str:
+        return f"<{tag}>{inner}</{tag}>" if self.allows_html else inner
 
     @property
     def for_cells(self) -> SpanPrinter:
@@ -98,18 +119,3 @@ class SpanPrinter:
 class _Link(view.Span):
     content: view.Inline
     url: str
-
-
-def _emphasised(span: view.Strong | view.Emphasis, inner: str, before: str, after: str) -> str:
-    """Asterisks only where they are sure to count as delimiters; HTML elsewhere."""
-    asterisks, tag = ("**", "strong") if isinstance(span, view.Strong) else ("*", "em")
-    edges = inner[:1] + inner[-1:]
-    if (
-        edges
-        and not any(map(str.isspace, edges))
-        and "*" not in inner
-        and before in ("", " ")
-        and after in _MAY_FOLLOW_EMPHASIS
-    ):
-        return f"{asterisks}{inner}{asterisks}"
-    return f"<{tag}>{inner}</{tag}>"

@@ -173,6 +173,17 @@ def test_a_triangle_becomes_symmetric(repo):
     assert [repo.cell("ant", "cat"), repo.cell("bee", "cat")] == ["No (Never.)", "Untested"]
 
 
+def test_markup_that_a_matrix_lacks_leaves_its_words(repo):
+    page = "|F|A|\n|-|-|\n|re**try**|<span>64</span><span>128</span><br>O(n²)|\n\n2. A step."
+    imported(repo, page)
+    assert repo.table()[1] == "| retry | 64 128 O(n²) |"
+
+
+def test_a_small_table_with_gaps_is_no_triangle(repo):
+    page = "||A|B|C|\n|-|-|-|-|\n|x|✅|||\n|y|✅|✅||\n|z|✅|✅|✅|"
+    assert "symmetric" not in imported(repo, page)
+
+
 def test_halves_that_disagree_stay_as_they_are(repo):
     page = "||A|B|C|\n|-|-|-|-|\n|A|—|❌|✅|\n|B|✅|—|✅|\n|C|✅|✅|—|"
     assert "symmetric" not in imported(repo, page)

@@ -45,7 +45,9 @@ def test_commands_of_a_recipe_nest_under_the_heading_above(repo):
 
 
 def test_a_component_title_is_no_heading_to_nest_under(repo):
-    marks = "{/* sphinx-dynamo: recipe wren sections=deploy */}\n{/* /sphinx-dynamo */}"
+    marks = (
+        "{/* sphinx-dynamo: recipe heron target=agg sections=commands */}\n{/* /sphinx-dynamo */}"
+    )
     repo.write({"a.mdx": f'## Run\n\n<Tab title="One">\n{marks}\n</Tab>\n'}).run("generate")
     assert "\n### Deploy\n" in repo.read("a.mdx")
 

@@ -53,8 +53,8 @@ def _column_sets(widths: list[int]) -> list[list[int]]:
 
 def _part(row: nodes.row, columns: list[int]) -> nodes.row:
     if isinstance(row, dynamo_group):
-        title = nodes.entry("", *row[0].deepcopy().children, morecols=len(columns) - 1)
-        return dynamo_group("", title)
+        title = nodes.entry("", *row[0].deepcopy().children)  # man pages cannot span cells
+        return dynamo_group("", title, *(nodes.entry() for _ in columns[1:]))
     return nodes.row("", *(row[index].deepcopy() for index in columns))
 
 

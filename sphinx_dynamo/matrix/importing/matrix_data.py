@@ -14,7 +14,11 @@ from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 
 _NOTE_HEADERS = ("note", "notes", "comment", "comments", "remark", "remarks")
-_PRINTER = SpanPrinter(lambda link: link.target if isinstance(link, WrittenLink) else None)
+_FEW_ROWS = 5
+"""So small a table of features by engine may look like a triangle by chance."""
+_PRINTER = SpanPrinter(
+    lambda link: link.target if isinstance(link, WrittenLink) else None, allows_html=False
+)
 
 Data = dict[str, Any]
 
@@ -207,11 +211,7 @@ class _Import:
             return None
         stated: list[list[tuple[int, int]]] = []
         for i, row in enumerate(rows):
-            own = row[columns[i]]
-            status = read_status(own.content)
-            if any(own) and (
-                own.notes or not status or status.rest or status.status not in ("yes", "n/a")
-            ):
+            if not _fits_a_diagonal(row[columns[i]], is_named_alike or len(rows) > _FEW_ROWS):
                 return None
             for j in range(i):
                 below, above = row[columns[j]], rows[j][columns[i]]
@@ -223,6 +223,15 @@ class _Import:
             {columns[j]: self._cell(rows[a], columns[b]) for j, (a, b) in enumerate(sources)}
             for sources in stated
         ]
+
+
+def _fits_a_diagonal(cell: PageCell, may_be_yes: bool) -> bool:
+    if not any(cell):
+        return True
+    found = read_status(cell.content)
+    if found is None or found.rest or cell.notes:
+        return False
+    return found.status == "n/a" or (found.status == "yes" and may_be_yes)
 
 
 def _markdown(content: Inline) -> str:

@@ -20,6 +20,7 @@ _MARK = r"<sup>(?P<sup>[^<>]{1,12})</sup>|\[\^(?P<name>[^\[\]\s]++)\]|(?P<sign>[
 _NOTE_START = re.compile(
     rf"[ \t>]*+(?:{_MARK}|(?P<number>\d{{1,2}})[.)](?= )|\.\. \[(?P<rst>[#\w-]+)\]):?\s*"
 )
+_POWER = re.compile(r"(?<=\b[a-z])[²³]")
 _UNFINISHED = ("partial", "experimental", "planned")
 _PAGE_SUFFIXES = (".md", ".rst")
 
@@ -55,7 +56,8 @@ class PageCells:
 
         def take(mark: re.Match[str]) -> str:
             labels = _labels(mark)
-            if not all(label in self._footnotes for label in labels):
+            is_power = mark["sign"] and _POWER.match(markdown, mark.start())
+            if is_power or not all(label in self._footnotes for label in labels):
                 return f"({mark['sup']})" if mark["sup"] else mark[0]
             for label in labels:
                 names.append("note-" + label.lstrip("#"))
