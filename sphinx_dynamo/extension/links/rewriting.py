@@ -58,6 +58,8 @@ class RewriteLinks(SphinxPostTransform):
     ) -> nodes.Element:
         kind, target, fragment, _ = destination
         if kind == "page":
+            if fragment and self.builder.name == "singlehtml":  # or the URL gets two fragments
+                docname = target
             return make_refnode(self.builder, docname, target, fragment, content)
         if kind == "download":
             filename = self.env.dlfiles.add_file(docname, target).as_posix()
