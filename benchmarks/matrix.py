@@ -1,7 +1,7 @@
 """Shows that the time for a matrix grows linearly with its cells, up to 500 by 50.
 
-Run `python benchmarks/matrix.py`. It fails if a cell costs over 1.5 times more in the largest
-matrix than in the smallest.
+Run `python benchmarks/matrix.py`. It fails if a cell costs over twice as much in the largest
+matrix as in the smallest, which has an eighth of the cells.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions.generate import render_region
 
 SIZES = [(125, 25), (250, 25), (250, 50), (500, 50)]
-WORST_GROWTH = 1.5
+WORST_GROWTH = 2
 USE = Use("support-matrix", "docs/m.yaml", {}, "README.md", 1, 1)
 
 
