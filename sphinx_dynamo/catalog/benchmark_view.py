@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sphinx_dynamo.catalog import commands
+from sphinx_dynamo.catalog.blocks import TargetTable
 from sphinx_dynamo.catalog.entries import Benchmark
 from sphinx_dynamo.catalog.linking import Linker
 from sphinx_dynamo.catalog.loading import Catalog
 from sphinx_dynamo.catalog.tables import Column, bullets, cell, facts, header_and_rows, tags, titled
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.views.blocks import Block, Choice, CodeBlock, Inline, Option, Paragraph, Table
+from sphinx_dynamo.views.blocks import Block, Choice, CodeBlock, Inline, Option, Paragraph
 
 _TITLES = {
     "arms": "What is compared",
@@ -64,7 +65,7 @@ def _arms(linker: Linker, benchmark: Benchmark) -> Iterator[Block]:
         ("Benchmark", files("perf")),
     ]
     if arms:
-        yield Table(*header_and_rows(columns))
+        yield TargetTable(*header_and_rows(columns))
 
 
 def _results(benchmark: Benchmark) -> Iterator[Block]:

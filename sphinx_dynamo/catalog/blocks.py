@@ -48,7 +48,7 @@ class RecipeCards(Cards):
 
 @dataclass(frozen=True)
 class TargetTable(Table):
-    """A row for each target. On the landing page, in the order of `Finder.targets`."""
+    """A row for each target or arm. On the landing page, in the order of `Finder.targets`."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ others nor takes a page down.
 
 from __future__ import annotations
 
-import math
 import re
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,6 +17,8 @@ from sphinx_dynamo.yaml_files.loader import Items, Table, Text
 NAME = re.compile(r"[^\W_](?:[\w.-]*[^\W_])?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*")
 HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+")
+LARGEST = 10**9
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 _TRUE = frozenset(("true", "yes", "on", "y", "t", "1"))
 
 Flat = dict[str, list[Any]]
@@ -35,7 +36,7 @@ def flatten(table: Table, prefix: str = "") -> Flat:
             if isinstance(item, Table):
                 items.append(flatten(item))
             elif isinstance(item, Text) and not item.is_null and item.strip():
-                items.append([" ".join(item.split()), *item.content_place[1:]])
+                items.append([_CONTROLS.sub(" ", item).strip(), *item.content_place[1:]])
     return flat
 
 
@@ -75,7 +76,7 @@ class Fields:
             number = float(self.text(key))
         except ValueError:
             return None
-        return number if math.isfinite(number) and number >= 0 else None
+        return number if number == 0 or 1 / LARGEST <= number <= LARGEST else None
 
     def records(self, key: str) -> list[Fields]:
         items = self.flat.get(key, ())

@@ -14,12 +14,15 @@ from sphinx_dynamo.views.blocks import Code, Inline, PathLink, Span, WrittenLink
 class Linker:
     def __init__(self, project: Project, pages: Mapping[str, Page] | None) -> None:
         """`pages` are those of the Sphinx site being built, if one is."""
-        self.project, self._pages = project, dict[str, Page]() if pages is None else pages
+        self.project, self._pages = project, pages
 
     def page(self, entry: Entry) -> Page:
-        """An entry without any page is its own."""
-        known = self._pages.get(entry.path)
-        return known or Page(written_page(self.project, entry) or entry.path)
+        if self._pages and entry.path in self._pages:
+            return self._pages[entry.path]
+        # Without a page, text links to the entry's file. Sphinx might publish that as a download,
+        # gaps and all, so there the link names nothing and stays text.
+        last_resort = entry.path if self._pages is None else paths.join(entry.path, "no-page")
+        return Page(written_page(self.project, entry) or last_resort)
 
     def link(self, text: str, entry: Entry, target: Target | None = None) -> PathLink:
         page = self.page(entry)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
-from sphinx_dynamo.catalog.entries import NAME, WEB_ADDRESS
+from sphinx_dynamo.catalog.entries import LARGEST, NAME, WEB_ADDRESS
 from sphinx_dynamo.yaml_files.validation import Prose
 
 _COUNT_OR_RANGE = re.compile(r"[1-9]\d*(?: *[-–] *[1-9]\d*)?")
@@ -31,6 +31,7 @@ CountOrRange = Annotated[
     _matching(_COUNT_OR_RANGE, "a number or a range such as 4-16"),
     WithJsonSchema({"type": ["integer", "string"]}),
 ]
+Rate = Annotated[float, Field(gt=0, le=LARGEST)]
 Topology = Literal["aggregated", "disaggregated"]
 
 
@@ -46,7 +47,9 @@ class Model(Part):
 
 class Hardware(Part):
     gpu: str = _about("The GPU type, or alternatives such as H100/H200.", ...)
-    count: int = _about("The total: replicas x nodes x GPUs, over all workers.", ..., ge=0)
+    count: int = _about(
+        "The total: replicas x nodes x GPUs, over all workers.", ..., ge=0, le=LARGEST
+    )
 
 
 class Runtime(Part):
@@ -70,8 +73,8 @@ class LoadTest(Part):
 
 
 class Point(Part):
-    tokens_per_gpu: float = _about("Throughput: output tokens a second per GPU.", ..., gt=0)
-    tokens_per_user: float = _about("Interactivity: output tokens a second per user.", ..., gt=0)
+    tokens_per_gpu: Rate = _about("Throughput: output tokens a second per GPU.", ...)
+    tokens_per_user: Rate = _about("Interactivity: output tokens a second per user.", ...)
     concurrency: int | None = Field(None, gt=0)
     ttft_ms: float | None = _about("Time to first token, in milliseconds.", ge=0)
     gpus: int | None = _about("The GPUs measured on, if not hardware.count.", gt=0)

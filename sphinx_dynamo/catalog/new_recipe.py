@@ -22,7 +22,8 @@ from sphinx_dynamo.yaml_files.loader import Items, Table, load_yaml, parse_yaml
 
 DEFAULT_INDEX = "catalog/index.yaml"
 UNKNOWN = "unknown"
-_LEFT_TO_AUTHOR = re.compile(rf"^ *(?:- )?\w+: (?:{UNKNOWN}|0)$", re.M)
+_GUESSED = "aggregated?"
+_LEFT_TO_AUTHOR = re.compile(rf"^( *\w+: (?:{UNKNOWN}|0|aggregated(?=\?)))\??$", re.M)
 
 
 def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> list[str]:
@@ -32,7 +33,12 @@ def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> li
     if not manifests:
         raise UsageError("name at least one manifest, with --from")
     tree = project.tree
-    index = closest(index_files(project, RECIPES), manifests[0]) or DEFAULT_INDEX
+    known = closest(index_files(project, RECIPES), manifests[0])
+    index = known or DEFAULT_INDEX
+    if not known and tree.kind(index):
+        raise UsageError(
+            f"{index} lists no recipes; name the catalog's folder in the setting catalog"
+        )
     path = paths.join(paths.parent(index), f"{RECIPES}/{recipe_id}.yaml")
     for file in entry_files(project, index, RECIPES):
         if paths.without_suffix(paths.name(file)).casefold() == recipe_id.casefold():
@@ -115,7 +121,7 @@ def _claims(
             "count": int(manifest.gpus[0].text) if manifest.gpus else 0,
         },
         "runtime": {"framework": next(iter(engines), UNKNOWN), "image": next(iter(images), None)},
-        "topology": manifest.topology[0].text if manifest.topology else "aggregated",
+        "topology": manifest.topology[0].text if manifest.topology else _GUESSED,
         "techniques": [KV_ROUTING] * any(mode.text == "kv" for mode in manifest.routers),
         "workload": {"type": UNKNOWN},
         "deploy": {"asset": asset},
@@ -133,7 +139,7 @@ def _as_yaml(entry: dict[str, Any]) -> str:
         return [stated(item) for item in value] if isinstance(value, list) else value
 
     text = yaml.safe_dump(stated(entry), sort_keys=False, allow_unicode=True, width=1000)
-    return _LEFT_TO_AUTHOR.sub(r"\g<0>  # fill in: the manifest does not say", text)
+    return _LEFT_TO_AUTHOR.sub(r"\1  # fill in: the manifest does not say", text)
 
 
 def _listed(project: Project, index: str, recipe_id: str) -> bytes:

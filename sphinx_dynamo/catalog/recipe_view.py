@@ -37,6 +37,7 @@ from sphinx_dynamo.views.blocks import (
     Inline,
     Option,
     Paragraph,
+    PathLink,
     Section,
     joined,
 )
@@ -108,12 +109,14 @@ class RecipeView:
 
     def _comparison(self) -> TargetTable:
         catalog, targets = self._catalog, self._recipe.targets
-        links = (self._linker.link(self._labels[t.id], t.recipe, t) for t in targets)
+        names: list[str | PathLink] = [self._labels[target.id] for target in targets]
+        if self._linker.page(self._recipe).has_targets:
+            names = [self._linker.link(self._labels[t.id], t.recipe, t) for t in targets]
         facets = [f for f in ("count", "workload", "precision", "badge") if self._varies(f)]
         techniques = [[term.label for term in catalog.terms(t, "technique")] for t in targets]
         shared = set(techniques[0]).intersection(*techniques)
         columns: list[Column] = [
-            ("Target", list(map(target_name, links, targets))),
+            ("Target", list(map(target_name, names, targets))),
             *facet_columns(catalog, targets, facets),
             ("Own techniques", [tags([n for n in own if n not in shared]) for own in techniques]),
             ("Results", [cell(target.result) for target in targets]),

@@ -30,8 +30,8 @@ def tags(labels: Sequence[str]) -> Inline:
     return joined(((Tag(label),) for label in labels), " ")
 
 
-def target_name(link: PathLink, target: Target) -> Inline:
-    return (link, " ", RECOMMENDED) if target.is_recommended else (link,)
+def target_name(name: str | PathLink, target: Target) -> Inline:
+    return (name, " ", RECOMMENDED) if target.is_recommended else (name,)
 
 
 def bullets(items: Iterable[Inline]) -> list[Block]:

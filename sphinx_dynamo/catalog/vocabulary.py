@@ -172,14 +172,15 @@ class Vocabulary:
     def _table(self, facet: str) -> tuple[dict[str, str], dict[str, str]]:
         if facet not in self._tables:
             aliases = self._index.mapping(f"aliases.{facet}")
+            usual = _ALIASES.get(facet, {})
             declared = self.providers if facet == "provider" else {}
             declared = declared | {
-                key_of(value): label
+                usual.get(key_of(value), key_of(value)): label
                 for value, label in self._index.mapping(f"labels.{facet}").items()
             }
             labels = _LABELS.get(facet, {}) | declared
             spellings = {key_of(label): key for key, label in labels.items()}
-            spellings |= {key: key for key in labels} | _ALIASES.get(facet, {})
+            spellings |= {key: key for key in labels} | usual
             spellings |= {key: key for key in declared}
             for spelling, value in aliases.items():
                 key = spellings.setdefault(key_of(value), key_of(value))

@@ -121,7 +121,11 @@ def test_without_scripts_everything_shows(site, visit):
 @pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
 def test_pages_are_accessible_and_fit_the_screen(site, visit, theme, scheme, width):
-    for name in ("landing.html?engine=vllm", "heron.html#heron-agg"):
+    for name in (
+        "landing.html?engine=vllm",
+        "heron.html#heron-agg",
+        "recipes/benchmarks/routing.html",
+    ):
         viewport = {"width": width, "height": 800}
         page = visit(f"{site(theme)}/{name}", color_scheme=scheme, viewport=viewport)
         assert page.evaluate("document.documentElement.scrollWidth") <= width

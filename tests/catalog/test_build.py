@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 
 import pytest
 from catalog.samples import AGG, CATALOG, HERON, INDEX, SITE, WREN, edit, line_of, pages_read
@@ -14,6 +15,7 @@ AUTHORED = {
         # Home
 
         See {recipe}`heron`, {recipe}`the small one <wren#only>` and [Wren](recipes/wren.md).
+        So do [its target](recipes/wren.md#wren-only) and [this one](guide.rst#heron-agg).
 
         ```{toctree}
         landing
@@ -121,7 +123,11 @@ def test_the_export_for_programs(html):
     ("builder", "file", "texts"),
     [
         ("dirhtml", "landing/index.html", ['href="../recipes/wren/#wren-only"']),
-        ("singlehtml", "index.html", ['wren-only"', "Mind the <em>network</em>"]),
+        (
+            "singlehtml",
+            "index.html",
+            ['href="#wren-only"', 'id="wren-only"', "Mind the <em>network</em>"],
+        ),
         ("text", "guide.txt", ["For H200:", "kubectl apply -f deploy/disagg/deploy.yaml"]),
         ("latex", "widgets.tex", ["Twice as fast", "For H200:"]),
     ],
@@ -168,6 +174,16 @@ def test_an_authors_page_takes_the_place_of_a_generated_one(catalog):
     assert list(build.folder.glob("recipes/**/*.html")) == []
 
 
+def test_a_recipe_without_any_page_is_named_and_its_file_stays_private(catalog):
+    catalog.git("remote", "remove", "origin")
+    build = catalog.write(
+        {"docs/conf.py": CONF, "docs/index.md": "# A\n\n{recipe}`heron`\n"}
+    ).build()
+    assert (build.status, build.log) == (0, "")
+    assert "Heron 70B" in build.read("index.html")
+    assert list(build.folder.rglob("*.yaml")) == []
+
+
 def test_the_build_and_check_report_the_same_faults_every_time(catalog):
     conf = CONF + 'dynamo_recipe_pages = "models"\nsource_suffix = {".md": "markdown"}\n'
     catalog.write({**SITE, "docs/conf.py": conf})
@@ -181,3 +197,21 @@ def test_the_build_and_check_report_the_same_faults_every_time(catalog):
         build = catalog.build()
         assert (build.status, sorted(build.findings)) == (1, sorted(checked))
     assert "but the manifest needs 8" in build.read("models/heron.html")
+
+
+def test_a_rebuild_and_a_site_without_a_catalog_load_no_validator(catalog):
+    probe = "import atexit, sys\natexit.register(lambda: print('LOADED', *sys.modules))\n"
+
+    def loaded():
+        return set(catalog.build().progress.partition("LOADED")[2].split())
+
+    catalog.write({**SITE, "docs/conf.py": CONF + probe})
+    time.sleep(2)  # the cache distrusts the times of files younger than this
+    assert "pydantic" in loaded()
+    assert "pydantic" not in loaded()
+    for folder in (catalog.root / "catalog", catalog.root.parent / "repo-html"):
+        shutil.rmtree(folder)
+    catalog.write({"docs/landing.md": "# No recipes\n"})
+    assert {
+        name for name in loaded() if name.startswith(("sphinx_dynamo.catalog.", "pydantic"))
+    } <= {"sphinx_dynamo.catalog.discovery"}

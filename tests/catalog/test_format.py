@@ -232,7 +232,22 @@ def test_the_schema_accepts_the_sample_and_not_a_fault(name, path):
     assert not validator.is_valid({**entry, "title": []})
 
 
-JUNK = ["", "[]", "{}", "[[a]]", "{a: b}", "-1", "1e999", "nan", "²", "' '", "$X", "[{id: []}]"]
+JUNK = [
+    "",
+    "[]",
+    "{}",
+    "[[a]]",
+    "{a: b}",
+    "-1",
+    "1e999",
+    "nan",
+    "²",
+    "' '",
+    "$X",
+    '"a\\0.yaml"',
+    "x" * 300,
+    "[{id: []}]",
+]
 
 
 @pytest.fixture(scope="module")

@@ -38,7 +38,9 @@ def test_it_starts_a_catalog_that_passes_the_checks(repo):
 
 def test_what_the_manifest_leaves_open_is_marked(catalog):
     edit(catalog, AGG, "replicas: 2", "replicas: $N")
+    edit(catalog, AGG, '"${MODEL}"', '"${MODEL}" $MORE')
     start(catalog, manifests=[AGG])
+    assert "topology: aggregated  # fill in" in catalog.read(EGRET)
     assert findings(catalog) == []
     assert "count: 0  # fill in" in catalog.read(EGRET)
 
@@ -70,6 +72,7 @@ def test_the_index_keeps_its_bytes(catalog, before, after):
         ("egret", "deploy/none.yaml", CATALOG[INDEX], "is not a file of this repository"),
         ("egret", "deploy/agg/perf.yaml", CATALOG[INDEX], "holds no DynamoGraphDeployment"),
         ("egret", AGG, "recipes: [a\n", "catalog/index.yaml:2: bad YAML"),
+        ("egret", AGG, "entries: {}\n", "catalog/index.yaml lists no recipes"),
         ("egret", AGG, "recipes: heron\n", "write its recipes as a list"),
     ],
 )

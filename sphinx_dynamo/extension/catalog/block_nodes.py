@@ -13,6 +13,8 @@ from sphinx_dynamo.extension.catalog.elements import element
 from sphinx_dynamo.extension.view_nodes import NodePrinter, block_nodes, span_nodes
 from sphinx_dynamo.views.blocks import Cards, Option, Strong, Table
 
+_IS_ANCHOR = "dynamo_target"
+
 
 def _json(data: Any) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
@@ -60,7 +62,7 @@ def _chart(chart: Chart, printer: NodePrinter) -> list[nodes.Node]:
 @block_nodes.register
 def _choice(choice: TargetChoice, printer: NodePrinter) -> list[nodes.Node]:
     """A recipe's first choice on a page carries its picker and its targets' anchors."""
-    is_first = not any(option.id in printer.document.ids for option in choice.options)
+    is_first = _IS_ANCHOR not in printer.document.ids.get(choice.default, ())
     if len(choice.options) == 1:  # nothing to choose, so its sections can be the page's own
         (option,) = choice.options
         label = _label(option, printer)
@@ -89,5 +91,6 @@ def _label(option: Option, printer: NodePrinter) -> nodes.paragraph:
 
 def _anchored(node: nodes.Element, option: Option, printer: NodePrinter) -> nodes.Element:
     node["ids"].append(option.id)
-    printer.document.ids.setdefault(option.id, node)
+    node[_IS_ANCHOR] = True
+    printer.document.ids[option.id] = node
     return node

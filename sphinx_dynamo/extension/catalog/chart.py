@@ -9,7 +9,7 @@ from html import escape
 from sphinx_dynamo.catalog.blocks import Chart, Series
 
 _WIDTH, _HEIGHT = 560, 320
-_LEFT, _RIGHT, _TOP, _BOTTOM = 68, 540, 12, 268
+_LEFT, _RIGHT, _TOP, _BOTTOM = 76, 540, 12, 268
 _COLOURS = 6
 # Series differ in shape too, for readers who cannot tell the colours apart.
 _MARKERS = (
