@@ -31,7 +31,7 @@ from sphinx_dynamo.repository import paths
 
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst")
 _NOT_A_RELATIVE_PATH = re.compile(r"[/\\~]|[A-Za-z][\w+.-]*:")
-_YAML_CONTENT = re.compile(rb"^[ \t]*(?!---|#)\S", re.M)
+_YAML_CONTENT = re.compile(rb"(?:^|\r)[ \t]*(?!---|#)\S", re.M)
 
 
 def check_catalogs(project: Project, uses: Sequence[Use]) -> list[Finding]:

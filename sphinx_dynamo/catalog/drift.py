@@ -25,6 +25,11 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
         )
         return claim.finding(message, "catalog-drift", fix)
 
+    for fault in manifest.faults:
+        for value in target.values("deploy.asset"):
+            message = f"target {target.id} is not checked: {asset}:{fault.line} has {fault.text}"
+            yield value.finding(message, "yaml-suspect")
+
     count, claim = target.gpu_count, target.value("hardware.count")
     for total in manifest.gpus:
         if claim and count is not None and count != int(total.text):

@@ -16,6 +16,7 @@ from sphinx_dynamo.yaml_files.loader import Node, Table, Text, parse_yaml
 
 GRAPH_KIND = "DynamoGraphDeployment"
 _GPU_PRODUCT = "nvidia.com/gpu.product"
+_TEMPLATE_MARKS = ("{{", "{%", "<%", "\n$")
 _NOT_WORKERS = ("frontend", "planner", "epp")
 
 
@@ -41,6 +42,8 @@ class Manifest(NamedTuple):
     images: tuple[Fact, ...] = ()
     secrets: tuple[Fact, ...] = ()
     volumes: tuple[Fact, ...] = ()
+    faults: tuple[Fact, ...] = ()
+    """Why a graph deployment that is no template cannot be read."""
 
     @property
     def model_to_request(self) -> str | None:
@@ -61,10 +64,14 @@ def read_manifest(project: Project, asset: str) -> Manifest:
 
 
 def _parse(tree: Tree, path: str) -> Manifest:
+    text = ""
     try:
-        documents = _tables(parse_yaml(tree.read_text(path), path, []))
-    except InputError:  # a template, for example
-        return Manifest()
+        text = tree.read_text(path)
+        documents = _tables(parse_yaml(text, path, []))
+    except InputError as error:
+        if GRAPH_KIND not in text or any(mark in text for mark in _TEMPLATE_MARKS):
+            return Manifest()
+        return Manifest(faults=tuple(Fact(f.message, f.line) for f in error.findings))
     documents += [item for d in documents for item in _tables(d.sequence("items"))]
     resources = [document for document in documents if document.text("kind")]
     graphs = [resource for resource in resources if resource["kind"] == GRAPH_KIND]

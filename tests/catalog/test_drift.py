@@ -86,6 +86,18 @@ def test_no_false_alarm(catalog, path, old, new):
     assert findings(catalog) == []
 
 
+def test_a_broken_manifest_does_not_pass_in_silence(catalog):
+    edit(catalog, AGG, "  name: heron-agg", "\tname: heron-agg")
+    [finding] = findings(catalog)
+    assert finding[:3] == ("yaml-suspect", HERON, line_of(catalog, HERON, AGG))
+    assert finding.message.startswith(f"target agg is not checked: {AGG}:4 has bad YAML")
+
+
+def test_old_line_ends_do_not_make_a_manifest_empty(catalog):
+    catalog.write({AGG: ("# Licence\n" + catalog.read(AGG)).replace("\n", "\r").encode()})
+    assert findings(catalog) == []
+
+
 def test_a_declared_alias_is_held_to_the_manifest(catalog):
     edit(catalog, "catalog/index.yaml", "recipes:", "aliases: {gpu: {big one: H200}}\nrecipes:")
     edit(catalog, HERON, "gpu: B200", "gpu: Big One")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -95,6 +96,18 @@ def _grid_text(env: BuildEnvironment, use: Use) -> str:
     return ascii(recipe_grid(project, *axes, site_root(env), site_plan(env).pages))
 
 
+def _stored(env: BuildEnvironment, inputs: object, compute: Callable[[], Any]) -> Any:
+    """The cache notes the files that are read; the site's plan and `inputs` go in the name."""
+    key = blake2b(ascii((site_plan(env), inputs)).encode(), digest_size=16).hexdigest()
+    return project_of(env).cache.stored(f"catalog-site:{key}", compute)
+
+
+def _current_digests(env: BuildEnvironment, docnames: list[str]) -> dict[str, str]:
+    uses = {name: records(env)[name].uses for name in sorted(docnames)}
+    scanned = [uses_on(env, own[0].page) for own in uses.values()]
+    return dict(_stored(env, (uses, scanned), lambda: {name: _digest(env, name) for name in uses}))
+
+
 def _digests(env: BuildEnvironment) -> dict[str, str]:
     digests: dict[str, str] = vars(env).setdefault("dynamo_catalog_digests", {})
     return digests
@@ -103,7 +116,7 @@ def _digests(env: BuildEnvironment) -> dict[str, str]:
 def outdated_pages(env: BuildEnvironment, docnames: list[str], edited: set[str]) -> list[str]:
     """The pages, besides the edited ones, that would show something else now."""
     digests = _digests(env)
-    current = {name: _digest(env, name) for name in docnames if name not in edited}
+    current = _current_digests(env, [name for name in docnames if name not in edited])
     outdated = [name for name, digest in current.items() if digests.get(name) != digest]
     digests.clear()
     digests.update(current)
@@ -113,7 +126,7 @@ def outdated_pages(env: BuildEnvironment, docnames: list[str], edited: set[str])
 def remember_pages(env: BuildEnvironment, docnames: list[str]) -> None:
     """Note what the pages that were just read show."""
     digests = _digests(env)
-    digests.update({name: _digest(env, name) for name in docnames if name not in digests})
+    digests.update(_current_digests(env, [name for name in docnames if name not in digests]))
 
 
 def write_export(app: Sphinx) -> None:
@@ -129,6 +142,9 @@ def write_export(app: Sphinx) -> None:
             return f"{address.partition('#')[0]}#{target.anchor}"
         return address
 
-    data = export(project, catalog_near(project, root), url)
-    text = json.dumps(data, ensure_ascii=False, indent=1) + "\n"
+    def as_json() -> str:
+        data = export(project, catalog_near(project, root), url)
+        return json.dumps(data, ensure_ascii=False) + "\n"
+
+    text = _stored(env, app.builder.get_target_uri("any/page"), as_json)
     Path(app.outdir, "catalog.json").write_text(text, encoding="utf-8")
