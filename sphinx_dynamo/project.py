@@ -36,6 +36,8 @@ class Project:
         self.tree = WorkingTree(self.root, self.git, self.cache)
         self.library = Library(self.tree, self.cache)
         self.history = History(self.tree, self.cache)
+        self.conf_files: list[str] = []
+        """Each `conf.py` whose values shape the results."""
         self.settings, self.setting_problems = read_settings(self.tree)
 
     @cached_property
@@ -81,6 +83,7 @@ class Project:
             hosting and (hosting.url, hosting.branch),
             self.settings,
             self.tree.symlinks,
+            [self.tree.read_bytes(file) for file in self.conf_files if self.tree.is_listed(file)],
         )
         return blake2b(os.fsencode(ascii(parts) + self.tree.listing), digest_size=16).hexdigest()
 

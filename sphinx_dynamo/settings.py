@@ -154,19 +154,27 @@ def overlay(
                 raise ValueError(f"is not a setting{hint}")
             settings = settings._replace(**{name: ABOUT[name].read(value, paths.parent(path))})
         except ValueError as error:
-            place = Place(path, setting_line(prefix + name, tree, path))
+            place = Place(path, _line_of(prefix + name, tree, path) or 1)
             problems.append(
                 place.finding("setting-invalid", f"{prefix}{name} {error}", prefix + name)
             )
     return settings, problems
 
 
-def setting_line(name: str, tree: Tree, path: str) -> int:
-    text = tree.read_text(path) if tree.kind(path) else ""
+def setting_place(name: str, tree: Tree, conf_path: str = "") -> Place:
+    """Where a setting is stated."""
+    for path, prefix in ((conf_path, CONF_PREFIX), (SETTINGS_FILE, ""), ("pyproject.toml", "")):
+        if line := _line_of(prefix + name, tree, path):
+            return Place(path, line)
+    return Place(conf_path or SETTINGS_FILE)
+
+
+def _line_of(name: str, tree: Tree, path: str) -> int | None:
+    text = tree.read_bytes(path).decode("utf-8-sig", "replace") if tree.kind(path) == "file" else ""
     start = max(text.find("tool.sphinx-dynamo"), 0)
     statement = re.compile(rf"^[ \t\[]*(?:[\w-]+\.)*[\"']?{re.escape(name)}(?![\w-])", re.M)
     match = statement.search(text, text.rfind("\n", 0, start) + 1)
-    return text.count("\n", 0, match.start()) + 1 if match else 1
+    return text.count("\n", 0, match.start()) + 1 if match else None
 
 
 def read_settings(tree: Tree) -> tuple[Settings, list[Finding]]:

@@ -102,3 +102,21 @@ class Repo:
         done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
         assert "Traceback" not in done.stderr, done.stderr
         return Build(done.returncode, done.stderr, done.stdout, folder, self.root)
+
+
+def faults(findings):
+    """(rule, path, line) of each finding of `check`."""
+    return [(finding["rule"], finding["path"], finding["line"]) for finding in findings]
+
+
+def places(findings):
+    """The findings of `check`, in the form of `Build.findings`."""
+    return [(f["rule"], f["path"], f["line"], f["column"]) for f in findings]
+
+
+def site(*pages, conf="", **files):
+    """A Sphinx site whose root lists `pages`, each with a title unless `files` has its text."""
+    entries = "".join(f"{page}\n" for page in pages)
+    titled = {f"docs/{page}": f"# {page}\n\nThe text of {page}.\n" for page in pages}
+    index = f"# Home\n\n```{{toctree}}\n{entries}```\n"
+    return {"docs/conf.py": CONF + conf, "docs/index.md": index, **titled, **files}

@@ -52,9 +52,13 @@ def stated_page(project: Project, entry: Entry) -> str | None:
 
 def written_page(project: Project, entry: Entry) -> str | None:
     """The entry's page in the repository: where it says, or else in the usual place."""
-    usual = paths.join(page_folder(project, entry), f"{project.settings.recipe_pages}/{entry.slug}")
+    name = f"{project.settings.recipe_pages}/{entry.slug}"
+    usual = [
+        paths.join(folder, name) for folder in _page_folders(project, paths.parent(entry.path))
+    ]
     stated = stated_page(project, entry)
-    unstated = [usual + s for s in (".mdx", *_SPHINX_SUFFIXES) if isinstance(entry, Recipe)]
+    suffixes = (".mdx", *_SPHINX_SUFFIXES) if isinstance(entry, Recipe) else ()
+    unstated = [stem + suffix for stem in usual for suffix in suffixes]
     candidates = [stated] if stated else unstated
     return next((path for path in candidates if project.tree.kind(path) == "file"), None)
 

@@ -39,7 +39,11 @@ def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
                 continue
             usual = paths.join(site.root, f"{site.settings.recipe_pages}/{recipe.slug}.mdx")
             page = stated_page(project, recipe) or usual
-            if paths.suffix(page) not in (".md", ".mdx") or paths.is_outside(page):
+            if (
+                paths.suffix(page) not in (".md", ".mdx")
+                or paths.is_outside(page)
+                or project.tree.kind(page)
+            ):
                 continue  # the catalog's own rules report it
             use = Use("recipe", recipe.id, {}, paths.without_suffix(page) + ".mdx", 1, 1)
             text = f"---\ntitle: {json.dumps(recipe.title, ensure_ascii=False)}\n---\n\n"

@@ -10,7 +10,6 @@ from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.findings.finding import Finding, restore_findings
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.navigation.standing import Standing
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.redirects.published import merge_base, published_at
 from sphinx_dynamo.redirects.rules import RedirectCheck
@@ -23,7 +22,7 @@ def check_site(survey: Survey, site: Site, base: str | None) -> list[Finding]:
     findings = [
         f for reading in survey.site_readings(site) for f in survey.report(reading).findings
     ]
-    findings += Standing(site, survey.graph(site)).findings()
+    findings += survey.standing(site).findings()
 
     def check_definition() -> list[Finding]:
         return list(_check_definition(survey, site, base))

@@ -12,7 +12,7 @@ from sphinx_dynamo.links.outcome import PAGE, Outcome
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.markup.document import GITHUB, Link, LinkKind, Use
 from sphinx_dynamo.markup.scan import dialect_of
-from sphinx_dynamo.navigation.standing import Entry, Graph
+from sphinx_dynamo.navigation.standing import Entry, Graph, Standing
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Origin, Piece, Site
@@ -121,7 +121,7 @@ class Survey:
     def uses(self) -> list[Use]:
         return [use for reading in self.readings() for use in self.report(reading).uses]
 
-    def graph(self, site: Site) -> Graph:
+    def standing(self, site: Site) -> Standing:
         graph = Graph({}, {}, set())
         for reading in self.site_readings(site):
             page, report = reading.origin.page, self.report(reading)
@@ -129,7 +129,7 @@ class Survey:
             graph.links.setdefault(page, []).extend(report.linked)
             own = reading.origin.file
             graph.fragments.update(piece.file for piece in report.pieces if piece.file != own)
-        return graph
+        return Standing(site, graph)
 
     def _whole(self, origin: Origin) -> Piece:
         dialect = origin.site.dialect(origin.file) if origin.site else dialect_of(origin.file)

@@ -9,10 +9,13 @@ from sphinx_dynamo.checking.policy import levelled
 from sphinx_dynamo.checking.recipe_pages import missing_recipe_pages
 from sphinx_dynamo.checking.region_links import link_speller
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
-from sphinx_dynamo.findings.formats import count_of
-from sphinx_dynamo.regions.generate import region_edits, region_findings
+from sphinx_dynamo.findings.formats import summary
+from sphinx_dynamo.regions.generate import region_findings
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
+from sphinx_dynamo.settings import Settings
+
+_CURRENT = "Everything generated is up to date."
 
 
 def run(options: Namespace) -> int:
@@ -23,17 +26,18 @@ def run(options: Namespace) -> int:
             project, link_for = survey.project, link_speller(survey)
             marks = marks_among(survey.uses())
             pages = missing_recipe_pages(survey, marks)
-            if options.check:
-                findings = levelled(
-                    region_findings(project, marks, link_for) + pages, project.settings
-                )
-                print_findings(findings)
-                print(f"{count_of(len(findings), 'fault')} in what is generated.")
-                return status_of(findings)
+            findings = region_findings(project, marks, link_for) + pages
+            faults = [finding for finding in findings if not finding.edits]
+            if options.check or faults:
+                # Nothing can be generated from faulty data, whatever the level of its rule.
+                shown = levelled(findings if options.check else faults, Settings())
+                print_findings(shown)
+                print(f"{summary(shown)} Nothing was written." if shown else _CURRENT)
+                return status_of(shown)
             plan = PlannedTree(project.tree)
-            plan.apply(region_edits(project, marks, link_for) + [e for p in pages for e in p.edits])
+            plan.apply(edit for finding in findings for edit in finding.edits)
             carry_out(project.tree, plan)
             has_new_pages = any(page.target not in written for page in pages)
             written.update(plan.changed(), (page.target for page in pages))
-    print("\n".join(f"Wrote {path}" for path in sorted(written)) or "Everything is up to date.")
+    print("\n".join(f"Wrote {path}" for path in sorted(written)) or _CURRENT)
     return 0

@@ -121,6 +121,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         gc.disable()  # a short run that keeps nearly all it allocates
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them is slow
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = build_parser().parse_args(arguments)

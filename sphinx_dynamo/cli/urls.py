@@ -3,13 +3,12 @@
 from argparse import Namespace
 
 from sphinx_dynamo.cli.console import open_survey
-from sphinx_dynamo.navigation.standing import Standing
 
 
 def run(options: Namespace) -> int:
     with open_survey() as survey:
         for site in survey.sites:
-            standing = Standing(site, survey.graph(site))
+            standing = survey.standing(site)
             for page, url in site.listings():
                 print(page, site.public_url(url), standing.of(page), sep="\t")
     return 0

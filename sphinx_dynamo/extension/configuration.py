@@ -25,6 +25,7 @@ def open_project(app: Sphinx) -> None:
         project.settings, _stated_values(app), project.tree, conf_path, CONF_PREFIX
     )
     project.setting_problems += problems
+    project.conf_files.append(conf_path)
     set_project(app, project)
 
 

@@ -26,9 +26,11 @@ _COLON_FENCE = re.compile(rb"^((?:[ \t>]|[-*+] |\d+[.)] )*+)(:{3,})", re.M)
 _COMMENT = re.compile(rb"^([ \t>]*+)(%.*)", re.M)
 _DISPLAY_MATH = re.compile(rb"^[ \t]*+\$\$(?:[^$\n]++|\n(?![ \t]*\n))*+\$\$", re.M)
 _OPENING = re.compile(rb"[`~:]+[ \t]*\{([^\s{}]+)\}[ \t]*+((?:[^\n]*\S)?)")
-_COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):[ \t]*+((?:[^\n]*\S)?)[ \t]*(?:\n|\Z)")
+_VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
+"""As in YAML, ` #` starts a comment."""
+_COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):%b(?:\n|\Z)" % _VALUE)
 _YAML_OPTIONS = re.compile(rb"-{3,}[ \t]*\n((?:.*+\n)*?)-{3,}[ \t]*(?:\n|\Z)")
-_YAML_OPTION = re.compile(rb"^([\w-]+):[ \t]*+((?:[^\n]*\S)?)", re.M)
+_YAML_OPTION = re.compile(rb"^([\w-]+):" + _VALUE, re.M)
 _ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
 _LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
 _ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
@@ -39,7 +41,8 @@ class MystScanner(MarkdownScanner):
 
     def __init__(self, out: Collector) -> None:
         super().__init__(out)
-        self._nesting = 0
+        self._unmasked = [out.data]
+        """The file, then the content of each directive that is being read."""
 
     def scan_file(self) -> None:
         front = front_matter(self.out.data, self.out.path, "orphan")
@@ -102,15 +105,15 @@ class MystScanner(MarkdownScanner):
             self._scan_nested(body, offset, start, reading)
 
     def _scan_nested(self, body: bytes, offset: int, start: int, reading: Body) -> None:
-        if self._nesting == MAX_NESTING:
+        if len(self._unmasked) > MAX_NESTING:
             place = Place(self.out.path, *self.out.position(start))
             message = f"directives are nested deeper than the limit of {MAX_NESTING}"
             raise InputError(place.finding("file-unreadable", message))
         was_tentative = self.out.tentative
         self.out.tentative |= reading is Body.UNKNOWN
-        self._nesting += 1
+        self._unmasked.append(body)
         self.scan(self.mask(body), offset)
-        self._nesting -= 1
+        self._unmasked.pop()
         self.out.tentative = was_tentative
 
     def _content(self, events: Events, base: int) -> tuple[bytes, int]:
@@ -125,7 +128,7 @@ class MystScanner(MarkdownScanner):
             gap = start - first - len(content)
             if gap > 0:
                 content[-1:-1] = b" " * gap
-            content += self.out.data[start:end]
+            content += self._unmasked[-1][start - base : end - base]
         return bytes(content), first or 0
 
 

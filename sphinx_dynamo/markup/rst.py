@@ -25,12 +25,12 @@ _ADORNMENT = re.compile(rb"([!-/:-@\[-`{-~])\1*+")
 _TOP_FIELD = re.compile(rb":[\w-]+:(?:[ \t]|$)")
 _WITHIN_PARAGRAPH = rb"(?:[^`\n\\]++|\\.|\n(?![ \t]*+\n))++"
 _INLINE = re.compile(
-    rb"(?<![\w`\\])(?:"
+    rb"""(?<![^\s\-:/'"<(\[{|\x80-\xff])(?:"""  # what may stand before inline markup
     rb"``(?=\S)(?:[^`\n]++|`(?!`(?!`))|\n(?![ \t]*+\n))*+(?:``)?"
     rb"|(?::(?P<role>[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}):|(?P<target>_))?"
     rb"`(?=\S)(?P<content>" + _WITHIN_PARAGRAPH + rb")(?<=\S)`(?P<after>__?|:[\w-]+:)?"
-    rb"|(?P<url>" + BARE_URL + rb")"
-    rb"|(?<!\])\[(?P<text>[^\[\]\n]{1,300}+)\]\((?P<destination>[^\s()]{1,500}+)\))"
+    rb"|(?P<url>" + BARE_URL + rb"))"
+    rb"|(?<![\w\]\\])\[(?P<text>[^\[\]\n]{1,300}+)\]\((?P<destination>[^\s()]{1,500}+)\)"
 )
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
@@ -175,7 +175,7 @@ class _Scanner:
         return self._drop(index, self._block_end(index, depth))
 
     def _directive(self, index: int, depth: int, match: re.Match[bytes]) -> int:
-        name = match[1].decode().lower()
+        name, self.at_top = match[1].decode().lower(), self.at_top and match[1] == b"meta"
         reading = body_of(name)
         head_end = self._paragraph_end(index, depth)
         heads = [(n, _OPTION.match(self.lines[n])) for n in range(index + 1, head_end)]

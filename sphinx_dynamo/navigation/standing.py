@@ -50,7 +50,9 @@ class Standing:
         return LINKED if page in self.reachable else UNREACHABLE
 
     def findings(self) -> Iterator[Finding]:
-        yield from self._cycles()
+        for entry, cycle in self.cycles():
+            message = f"{entry.target} closes a cycle: {' > '.join(cycle)}; remove this entry"
+            yield entry.finding("nav-cycle", message)
         yield from self._duplicates()
         if self._roots is not None:
             yield from self._lost_pages()
@@ -78,6 +80,8 @@ class Standing:
             if page in unsure or self._is_deliberate(page):
                 continue
             if page not in accounted:
+                if site.is_page_by_accident(page):
+                    continue
                 message = "is in no toctree; list it in one, or add it to the unlisted setting"
                 if page in parents:
                     message = f"is listed only by {parents[page]}, which is not in the navigation"
@@ -113,7 +117,8 @@ class Standing:
                     message = f"{entry.target} is already in the navigation; remove this entry"
                     yield entry.finding("nav-duplicate", message)
 
-    def _cycles(self) -> Iterator[Finding]:
+    def cycles(self) -> Iterator[tuple[Entry, list[str]]]:
+        """Each entry that closes a cycle, with the pages of that cycle."""
         entries, finished = self._graph.entries, set()
         for start in [*(self._roots or []), *sorted(entries)]:
             trail = {} if start in finished else {start: iter(entries.get(start, ()))}
@@ -123,11 +128,7 @@ class Standing:
                 if entry is None:
                     finished.add(trail.popitem()[0])
                 elif entry.page in trail:
-                    cycle = [*list(trail)[list(trail).index(entry.page) :], entry.page]
-                    message = (
-                        f"{entry.target} closes a cycle: {' > '.join(cycle)}; remove this entry"
-                    )
-                    yield entry.finding("nav-cycle", message)
+                    yield entry, [*list(trail)[list(trail).index(entry.page) :], entry.page]
                 elif entry.page not in finished:
                     trail[entry.page] = iter(entries.get(entry.page, ()))
 

@@ -31,14 +31,6 @@ def check_regions(project: Project, marks: Sequence[Use], link_for: LinkFor) -> 
     return [f for f in findings if f.rule in (STALE, marking.INVALID)]
 
 
-def region_edits(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Edit]:
-    """Raises InputError if any mark, or the data of any region, is faulty."""
-    findings = region_findings(project, marks, link_for)
-    if faults := [finding for finding in findings if finding.rule != STALE]:
-        raise InputError(*faults)
-    return [edit for finding in findings for edit in finding.edits]
-
-
 def render_region(project: Project, use: Use, link_for: LinkFor) -> str:
     """A whole region for a new page at `use.path`; a `.mdx` file gets MDX.
 

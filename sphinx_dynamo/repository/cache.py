@@ -95,6 +95,8 @@ class Cache:
             with open(draft, "wb") as stream:
                 stream.write(b"%08x\n" % zlib.crc32(body) + body)
             os.replace(draft, self._file)
+        with contextlib.suppress(OSError):
+            os.remove(draft)
 
     def _load(self) -> tuple[dict[str, Any], dict[str, tuple[list[str], str | None]]]:
         if self._file is not None:

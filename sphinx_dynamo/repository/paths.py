@@ -70,7 +70,10 @@ def _glob_token(match: re.Match[str]) -> str:
     if token[0] == "*":
         return "[^/]*" if token == "*" else ".*"
     if len(token) > 1:
-        members = re.escape(token[1:-1].removeprefix("!")).replace(r"\-", "-")
+        members = re.escape(token[1:-1].removeprefix("!"))
+        members = re.sub(
+            r"(\w)\\-(\w)", lambda m: "-".join(m.groups()) if m[1] <= m[2] else m[0], members
+        )
         return f"[^/{members}]" if token[1] == "!" else f"[{members}]"
     return "[^/]" if token == "?" else re.escape(token)
 

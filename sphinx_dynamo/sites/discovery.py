@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from sphinx_dynamo.findings.finding import InputError, Place
+from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.settings import CONF_PREFIX, SETTINGS_FILE, overlay, setting_line
+from sphinx_dynamo.settings import CONF_PREFIX, overlay, setting_place
 from sphinx_dynamo.sites.site import Site
 
 SPHINX_FILE, FERN_FILE = "conf.py", "docs.yml"
@@ -29,6 +29,7 @@ def find_sites(project: Project) -> list[Site]:
             names = (paths.join(folder, name) for name in (SPHINX_FILE, FERN_FILE))
             files += [name for name in names if tree.kind(name)][:1] or _no_site(project, folder)
     confs = [file for file in files if paths.name(file) == SPHINX_FILE]
+    project.conf_files += confs
     sites = [site for file in confs if (site := _sphinx_site(project, file, stated is not None))]
     if len(sites) == 1:
         project.settings = sites[0].settings
@@ -46,10 +47,9 @@ def _is_fern_folder(project: Project, folder: str) -> bool:
 
 
 def _no_site(project: Project, folder: str) -> list[str]:
-    file = SETTINGS_FILE if project.tree.kind(SETTINGS_FILE) else "pyproject.toml"
     message = f"sites names {folder or '.'}, which holds neither conf.py nor docs.yml"
-    line = setting_line("sites", project.tree, file)
-    project.setting_problems.append(Place(file, line).finding("setting-invalid", message, folder))
+    place = setting_place("sites", project.tree)
+    project.setting_problems.append(place.finding("setting-invalid", message, folder))
     return []
 
 

@@ -294,6 +294,10 @@ class Site(ABC):
         """Whether a page is meant to be neither listed nor linked."""
         return False
 
+    def is_page_by_accident(self, page: str) -> bool:
+        """Whether a page that nothing lists was never meant to be one."""
+        return False
+
     def may_be_listed(self, page: str) -> bool:
         """Whether something that only a build runs may list this page."""
         return False
@@ -324,8 +328,8 @@ class Site(ABC):
         """The form in which `listings` gives a URL that has several."""
         return url
 
-    @abstractmethod
-    def has_wildcards(self, url: str | None) -> bool: ...
+    def has_wildcards(self, url: str | None) -> bool:
+        return False
 
     def former_url(self, path: str) -> str | None:
         """The URL that a file would have, where its path alone decides that."""

@@ -1,6 +1,5 @@
 """A target against its manifest: each false claim is found, and nothing unknown is."""
 
-# ruff: noqa: E501  (tables of cases read best with one case a line)
 import time
 
 import pytest

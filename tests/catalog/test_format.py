@@ -1,6 +1,5 @@
 """Faults in a catalog's files are found at their line, and harmless variety is not."""
 
-# ruff: noqa: E501  (tables of cases read best with one case a line)
 import jsonschema
 import pytest
 import yaml

@@ -1,6 +1,5 @@
 """Findings from any model, as the catalog and the matrix both get them."""
 
-# ruff: noqa: E501  (tables of cases read best with one case a line)
 from typing import Literal
 
 from pydantic import BaseModel, Field

@@ -1,6 +1,5 @@
 """What the views say, before any format prints them."""
 
-# ruff: noqa: E501  (tables of cases read best with one case a line)
 import json
 import shutil
 import subprocess

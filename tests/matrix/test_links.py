@@ -58,7 +58,7 @@ def test_every_field_that_holds_a_link(repo):
             group: "[g](6.md)"
             cells: {a: {status: no, link: 7 x.md, text: "[t](8.md)", note: shared}, v: {from: 'v.json', key: v}}
           y: *row
-    """)  # noqa: E501
+    """)
     assert links_in_matrix(repo) == [
         *("1.md", "2.md", "https://example.org/3", "4.md", "5.py", "6.md", "7 x.md", "8.md"),
         "v.json",

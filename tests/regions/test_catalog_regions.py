@@ -65,7 +65,7 @@ def test_recipe_matrix_in_a_region(repo):
 def test_a_broken_catalog_empties_no_region(repo):
     before = generated(repo, region("recipe-catalog"))
     repo.write({INDEX: "recipes: [heron"})
-    assert repo.run("generate").status != 0
+    assert repo.run("generate").status == 1
     assert repo.read("README.md") == before
 
 

@@ -141,7 +141,7 @@ def test_data_cannot_close_its_region(repo):
 )
 def test_a_bad_mark_stops_all_writing(repo, text, line, message):
     repo.write({"README.md": text.encode(), "other.md": EMPTY})
-    assert repo.run("generate").status != 0
+    assert repo.run("generate").status == 1
     assert (repo.read("README.md"), repo.read("other.md")) == (text, EMPTY)
     (finding,) = [f for f in repo.check() if f["path"] == "README.md"]
     assert (finding["rule"], finding["line"]) == ("generated-invalid", line)
@@ -150,7 +150,7 @@ def test_a_bad_mark_stops_all_writing(repo, text, line, message):
 
 def test_bad_data_stops_all_writing_and_is_reported_once(repo):
     repo.write({"README.md": EMPTY, "docs/m.yaml": MATRIX.replace("yes", "yep")})
-    assert repo.run("generate").status != 0
+    assert repo.run("generate").status == 1
     assert repo.run("generate", "--check").status == 1
     assert repo.read("README.md") == EMPTY
     assert places(repo) == [("matrix-invalid", "docs/m.yaml", 6)]

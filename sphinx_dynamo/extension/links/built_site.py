@@ -30,16 +30,24 @@ class BuiltSite(SphinxSite):
         self.app, self.env = app, app.env
         project = project_of(app.env)
         values = {option.name: option.value for option in app.config}
+        values["extensions"] = list(app.config.extensions)
         super().__init__(project, site_root(app.env), project.settings, Conf(values))
         self.conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
         self._files: dict[str | None, str] = {}
 
     def page_path(self, docname: str) -> str:
         """A generated page, whose source is elsewhere, has the path that its name implies."""
-        if os.path.isabs(docname):  # how MyST names a Markdown file outside the site
-            return self.project.tree.path_of(docname) + ".md"
         source = self.env.doc2path(docname, False).as_posix()
         return paths.join(self.root, source if source.startswith(docname) else f"{docname}.md")
+
+    def files_named(self, docname: str) -> list[str]:
+        """MyST gives a document name to any source file, also one excluded or outside the site."""
+        if docname in self.env.found_docs:
+            return [self.page_path(docname)]
+        stem = self.project.tree.path_of(self.env.srcdir / docname)
+        return sorted(
+            (stem + suffix for suffix in self.suffixes), key=lambda f: not self.tree.kind(f)
+        )
 
     def file_of(self, source: str | None, origin: Origin) -> str | None:
         """The repository file behind a node's source; None for another project's docstring."""
@@ -58,7 +66,6 @@ class BuiltSite(SphinxSite):
         return records(self.env).get(self.pages().get(page, "")) or PageRecord()
 
     def listings(self) -> list[Listing]:
-        self.cache.depend("stamp", self.conf_path)
         return self.once(
             "built", lambda: [Listing(self.page_path(n), n) for n in sorted(self.env.found_docs)]
         )
@@ -157,13 +164,11 @@ class BuiltSite(SphinxSite):
     def navigation_roots(self) -> list[str]:
         return [self.page_path(self.app.config.root_doc)]
 
-    def is_marked_orphan(self, page: str) -> bool:
-        mark = self.env.metadata.get(self.pages()[page], {}).get("orphan", "false")
-        return str(mark).lower() not in ("false", "no")
-
     def stands_apart(self, page: str) -> bool:
+        docname = self.pages()[page]
         included = self.once("included", lambda: set().union(*self.env.included.values()))
-        return self.pages()[page] in included or super().stands_apart(page)
+        mark = self.env.metadata.get(docname, {}).get("orphan", "false")
+        return docname in included or str(mark).lower() not in ("false", "no")
 
     def may_be_listed(self, page: str) -> bool:
         return False

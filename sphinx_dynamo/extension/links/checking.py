@@ -18,10 +18,11 @@ from sphinx_dynamo.extension.links.echoes import EchoFilter
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
 from sphinx_dynamo.extension.links.rewriting import RewriteLinks
 from sphinx_dynamo.extension.state import Destination
-from sphinx_dynamo.findings.finding import Finding, InputError, Place, UsageError
+from sphinx_dynamo.findings.finding import Finding, InputError, UsageError
 from sphinx_dynamo.findings.formats import advice, count_of, one_line
 from sphinx_dynamo.findings.rules import ERROR
 from sphinx_dynamo.redirects.published import merge_base
+from sphinx_dynamo.settings import setting_place
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,17 @@ def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
         if record.written.get(str(app.outdir)) != record.destinations:
             record.written[str(app.outdir)] = record.destinations
             changed.append(docname)
+    _break_cycles(site)
     return changed
+
+
+def _break_cycles(site: BuiltSite) -> None:
+    """Sphinx would recurse through a cycle of toctrees until it crashed."""
+    for _, cycle in _survey(site).standing(site).cycles():
+        parent, child = (site.pages()[page] for page in cycle[-2:])
+        if child in (listed := site.env.toctree_includes.get(parent, [])):
+            listed.remove(child)
+            site.env.reread_always.add(parent)
 
 
 def _note_copies(env: BuildEnvironment, docname: str, new: list[Destination | None]) -> None:
@@ -74,7 +85,8 @@ def _findings(site: BuiltSite) -> list[Finding]:
     try:
         base = merge_base(site.project, site.settings.since)
     except UsageError as error:
-        findings.append(Place(site.conf_path).finding("setting-invalid", str(error), "since"))
+        place = setting_place("since", site.tree, site.conf_path)
+        findings.append(place.finding("setting-invalid", str(error), "since"))
     findings += check_site(survey, site, base)
     uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
     findings += check_data(survey, uses)

@@ -9,12 +9,13 @@ from markdown_it.common.normalize_url import normalizeLink, validateLink
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.state import Destination
 from sphinx_dynamo.links.faults import HOST_PAGE
-from sphinx_dynamo.links.outcome import FILE, FOLDER, NAME, PAGE, Outcome
+from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Outcome
 from sphinx_dynamo.links.resolver import CLICKABLE, SOURCE_SCHEME
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import SCHEME, unescaped
+from sphinx_dynamo.sites.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.sites.sphinx import link_forms
 
 _TEXT = Destination("text")
 _NAMED_BY_ROLE = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY)
@@ -39,7 +40,23 @@ def destination_of(
     hosting, path = site.project.hosting, paths.join(paths.parent(origin.file), link.target)
     if hosting and (host_page := HOST_PAGE.fullmatch(path)):
         return Destination("url", f"{hosting.url}/{host_page[1]}")
+    if outcome.kind == ELSEWHERE and (output := _output(site, link, origin)):
+        return output
     return _TEXT if link.tentative or link.target.startswith(SOURCE_SCHEME) else _as_written(link)
+
+
+def _output(site: BuiltSite, link: Link, origin: Origin) -> Destination | None:
+    """An index or a static file: where it lies from the page depends on the builder."""
+    address = Address.parse(link.kind, link.target)
+    url = link_forms.output_path(address.path, "", site.base_url, origin, site.root)
+    if not address.path or not url:
+        return None
+    name = url.removesuffix(".html")
+    if name in link_forms.INDEXES and not address.query:
+        return Destination(
+            "page", "py-modindex" if name == "modindex" else name, address.fragment, name
+        )
+    return Destination("output", url, address.tail)
 
 
 def _is_absolute(link: Link) -> bool:

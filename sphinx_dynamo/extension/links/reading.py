@@ -125,8 +125,8 @@ class _PageReader:
     def _myst_link(self, node: nodes.Element) -> None:
         target, file_key = node["reftarget"], self.positions.file_key
         if node.get("refdomain") == "doc":
-            path, fragment = self.site.page_path(target), node["reftargetid"] or ""
-            keys = [file_key(path, fragment, "")]
+            files, fragment = self.site.files_named(target), node["reftargetid"] or ""
+            path, keys = files[0], [file_key(file, fragment, "") for file in files]
             target = quote(paths.relative(path, paths.parent(self.file))) + f"#{fragment}" * bool(
                 fragment
             )

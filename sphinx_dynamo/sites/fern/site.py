@@ -198,9 +198,10 @@ class FernSite(Site):
         """A translation is found by its page's path."""
         if not (paths.is_under(old, self.root) and paths.is_under(new, self.root)):
             return []
-        folders = [
-            paths.join(self.root, f"translations/{code}") for code in self._address().languages
-        ]
+        top = paths.join(self.root, "translations")
+        folders = self.once(
+            "translations", lambda: [f for f in self.tree.folders if paths.parent(f) == top]
+        )
         pairs = [
             [paths.join(folder, paths.relative(path, self.root)) for path in (old, new)]
             for folder in folders

@@ -16,7 +16,7 @@ from sphinx_dynamo.sites.sphinx.conf import Conf
 
 _READ_BY_SPHINX = (LinkKind.TOCTREE, LinkKind.GLOB, LinkKind.INCLUDE, LinkKind.FILE)
 _IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
-_INDEXES = ("genindex", "modindex", "py-modindex", "search")
+INDEXES = ("genindex", "modindex", "py-modindex", "search")
 _OUTPUT = re.compile(
     r"_(?:static|images|downloads|modules|sources)(?:/.*)?|objects\.inv|catalog\.json|sitemap\.xml"
     r"|llms(?:-full)?\.txt|(?:genindex(?:-\w+)?|\w+-(?:mod|routing)?(?:index|table)|search)(?:\.html)?"
@@ -92,7 +92,7 @@ def is_built_in_output(url: str) -> bool:
 
 def is_always_known(kind: str, name: str, conf: Conf) -> bool:
     """Sphinx's own indexes, and references that the site has told Sphinx to pass over."""
-    if name.lstrip("/") in _INDEXES or (kind == LinkKind.TOCTREE and name == "self"):
+    if name.lstrip("/") in INDEXES or (kind == LinkKind.TOCTREE and name == "self"):
         return True
     types = {LinkKind.REF: ("std:ref", "ref"), LinkKind.DOC: ("std:doc", "doc")}.get(
         kind, ("myst", "any")

@@ -68,7 +68,8 @@ def foreign_redirects(
     stated = conf.get("redirects", dict, {}), conf.get("rediraffe_redirects", dict, {})
     lines = _lines_of_strings(tree.read_text(conf_path)) if any(stated) else {}
     for source, target in stated[0].items():
-        if isinstance(source, str) and isinstance(target, str) and target:
+        # A wildcard matches only pages that still exist, and replaces them on purpose.
+        if isinstance(source, str) and isinstance(target, str) and target and "*" not in source:
             url, _, fragment = target.partition("#")
             place = Place(conf_path, lines.get(source, 1))
             name = source.removesuffix(".html")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError, Place
@@ -302,12 +301,9 @@ class SphinxSite(Site):
         return [root.page]
 
     def stands_apart(self, page: str) -> bool:
-        return self.is_marked_orphan(page) or self._is_note_for_contributors(page)
-
-    def is_marked_orphan(self, page: str) -> bool:
         return ORPHAN in self._outline(page).traits
 
-    def _is_note_for_contributors(self, page: str) -> bool:
+    def is_page_by_accident(self, page: str) -> bool:
         """In a reStructuredText site, a README.md is a page only because MyST comes with us."""
         roots = self.navigation_roots() or [""]
         return (
@@ -362,12 +358,7 @@ class SphinxSite(Site):
 
     def redirect_for(self, url: str) -> Redirect | None:
         redirects = self._redirects()[0]
-        literal = self.once("sources", lambda: {r.source: r for r in reversed(redirects)})
-        patterns = self.once("patterns", lambda: [r for r in redirects if self._is_pattern(r)])
-        return literal.get(url) or next((r for r in patterns if fnmatchcase(url, r.source)), None)
-
-    def _is_pattern(self, redirect: Redirect) -> bool:
-        return redirect.place.path == self.conf_path and self.has_wildcards(redirect.source)
+        return self.once("sources", lambda: {r.source: r for r in reversed(redirects)}).get(url)
 
     def served(self, url: str) -> Served | None:
         page = self.once("by-name", lambda: {name: p for p, name in self.listings()}).get(url)
@@ -376,9 +367,6 @@ class SphinxSite(Site):
         file = paths.join(self.root, url + self.suffixes[0])
         is_made = link_forms.is_built_in_output(url + ".html") or self.is_generated(file)
         return Served() if is_made else None
-
-    def has_wildcards(self, url: str | None) -> bool:
-        return "*" in (url or "")
 
     def former_url(self, path: str) -> str | None:
         is_source = path.endswith(self.suffixes) and paths.is_under(path, self.root)

@@ -1,0 +1,63 @@
+"""No text crashes a scanner, misplaces a link, or takes quadratic time."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.markup.document import GITHUB, MDX, MYST, RST, LinkKind
+from sphinx_dynamo.markup.scan import scan
+
+PIECES = [
+    *"[]()<>{}`*_!#|:%$\\\"'=-~ \t\ré安\x00\u2028", "\n", "\n\n", "   ", "a.md", "](", "```", ":::", "{note}",
+    "{toctree}", "{doc}", "{eval-rst}", ".. ", "::", "toctree", "image", ":doc:", "`_", "<a href=", "<!--",
+    "-->", "{/*", "*/}", "https://x.y/", "---\n", "- ", "> ", "import ", "[r]: ", "<Step title=", "_l:",
+]  # fmt: skip
+DIALECTS = [GITHUB, MYST, MDX, RST]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_any_text_scans_and_each_link_is_where_it_is_said_to_be(text):
+    clean = text.replace("\r\n", "\n")
+    lines = clean.split("\n")
+    for dialect in DIALECTS:
+        document = scan(text, "a", dialect)
+        for link in document.links:
+            rest = "\n".join(lines[link.line - 1 :])[link.column - 1 :]
+            assert link.kind == LinkKind.REFERENCE or rest.startswith(link.target)
+        if "\r" not in clean:
+            assert scan(clean.replace("\n", "\r\n"), "a", dialect) == document
+
+
+def test_deep_nesting_is_refused():
+    text = "".join("`" * n + "{note}\n" for n in range(70, 3, -1))
+    with pytest.raises(InputError, match="limit of 50"):
+        scan(text, "a", MYST)
+
+
+RUNS = [
+    "[", "`", "<", "{", "](", "[a](", "[a][", "![", "` ``", "`a ", "``a ", ":a:`b ", "<a ", '<a b="', "<!--",
+    "<a b={", "{/*", "{`", '{"', "> ", "- ", " ", "\n", "a\n", "*a ", "(", "$$\n", "https://a.b/)", "[t](a.md) ",
+    "<script>", "a:", ".. a:: b\n ", ".. _a", "```{a}\n", "::\n\n", "# a\n", "(a)=", "{#", "---\n", "\\", "'",
+]  # fmt: skip
+SCAN_ALL = """
+import contextlib, sys
+from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.markup.scan import scan
+for run in {runs!r}:
+    print(repr(run), flush=True)
+    with contextlib.suppress(InputError):
+        scan(run * (200_000 // len(run)), "a", sys.argv[1])
+print("done")
+"""
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_long_runs_end(dialect):
+    """These take seconds in all; a single quadratic one would take many minutes."""
+    command = [sys.executable, "-c", SCAN_ALL.format(runs=RUNS), dialect]
+    assert subprocess.check_output(command, text=True, timeout=120).endswith("done\n")

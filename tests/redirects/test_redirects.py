@@ -1,0 +1,115 @@
+import re
+import subprocess
+
+import pytest
+from repos import Repo, faults, site
+
+REDIRECTS = """
+old/first.md: old/second.md
+old/second.md: guide/new.md#ubuntu-2004
+cloud.rst: https://example.org/cloud?a=1&b=</script>
+notes.md: gone
+guide.md: guide/index.md
+"""
+
+
+def refresh_url(build, page):
+    return re.search(r'content="0; url=([^"]*)"', build.read(page))[1]
+
+
+@pytest.fixture
+def moved(repo):
+    repo.write(
+        site("guide/new.md", "guide/index.md", conf='html_baseurl = "https://example.org/v/"\n')
+    )
+    return repo.write(
+        {"docs/redirects.yaml": REDIRECTS, "docs/guide/new.md": "# New\n\n## Ubuntu 20.04\n"}
+    )
+
+
+def test_old_urls_are_served(moved):
+    build = moved.build("-W")
+    assert build.status == 0, build.log
+    assert refresh_url(build, "old/first.html") == "../guide/new.html#ubuntu-20-04"
+    assert 'rel="canonical" href="https://example.org/v/guide/new.html"' in build.read(
+        "old/first.html"
+    )
+    assert build.read("cloud.html").count("</script>") == 1
+    assert not (build.folder / "notes.html").exists()
+    assert "old/first" not in build.read("searchindex.js")
+
+
+def test_under_dirhtml_a_redirect_never_replaces_a_page(moved):
+    build = moved.build("-W", builder="dirhtml")
+    assert refresh_url(build, "old/first/index.html") == "../../guide/new/#ubuntu-20-04"
+    assert "The text of guide/index.md" in build.read("guide/index.html")
+
+
+def test_the_stale_html_of_a_moved_page_is_replaced(repo):
+    repo.write(site("a.md")).commit()
+    repo.build()
+    repo.run("mv", "docs/a.md", "docs/b.md")
+    build = repo.build("-W")
+    assert (build.status, refresh_url(build, "a.html")) == (0, "b.html")
+
+
+def test_faulty_redirects_are_reported_at_their_line(repo):
+    lines = [
+        "a.md: index.md",
+        "x.md: y.md",
+        "y.md: nowhere.md",
+        "p.md: q.md",
+        "q.md: p.md",
+        "f.md: a.md#nope",
+        "../../etc.md: a.md",
+        "j.md: javascript:alert(1)",
+        "e.md:",
+        "x.md: a.md",
+    ]
+    repo.write(site("a.md")).write({"docs/redirects.yaml": "\n".join(lines)})
+    rules = {1: "redirect-shadow", 3: "redirect-dead", 4: "redirect-loop", 5: "redirect-loop"}
+    rules |= {6: "redirect-dead"} | dict.fromkeys((7, 8, 9, 10), "yaml-invalid")
+    expected = [(rule, "docs/redirects.yaml", line) for line, rule in rules.items()]
+    build = repo.build()
+    assert faults(repo.check()) == [finding[:3] for finding in build.findings] == expected
+    assert "The text of a.md" in build.read("a.html")
+
+
+def test_other_extensions_redirects_count_and_are_checked(repo):
+    base = repo.write(site("a.md", "d/b.md", "c.md", "d/e.md")).commit()
+    for page in ("a.md", "d/b.md", "d/e.md"):
+        (repo.root / "docs" / page).unlink()
+    conf = 'redirects = {\n  "d/b": "../c.html",\n  "d/e": "c.html",\n}\nrediraffe_redirects = "r.txt"\n'
+    repo.write(site("c.md", conf=conf)).write({"docs/r.txt": "# moves\na.md c.md\nz.md gone.md\n"})
+    found = faults(repo.check("--since", base))
+    assert found == [("redirect-dead", "docs/conf.py", 5), ("redirect-dead", "docs/r.txt", 3)]
+
+
+def test_a_page_published_at_the_merge_base_must_still_answer(repo):
+    repo.write(site("a.md", "b.md")).commit()
+    repo.git("branch", "work")
+    repo.write(site("a.md", "b.md", "added-later.md"))
+    repo.git("update-ref", "refs/remotes/origin/main", repo.commit())
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main")
+    repo.git("checkout", "--quiet", "work")
+    repo.git("mv", "docs/a.md", "docs/café: new.md")
+    repo.git("rm", "--quiet", "docs/b.md")
+    repo.write({"docs/index.md": "# Home\n\n```{toctree}\n./café: new\n```\n"}).commit()
+    lost = [("redirect-missing", "docs/a.md", 1), ("redirect-missing", "docs/b.md", 1)]
+    assert faults(repo.check()) == [finding[:3] for finding in repo.build().findings] == lost
+
+    assert faults(repo.check("--fix")) == lost[1:]
+    assert repo.read("docs/redirects.yaml") == 'a.md: "café: new.md"\n'
+    repo.write({"docs/redirects.yaml": repo.read("docs/redirects.yaml") + "b.md: gone\n"})
+    assert repo.check() == []
+
+
+def test_a_ref_that_the_clone_lacks_stops_the_run(repo, tmp_path):
+    repo.write(site()).commit()
+    repo.git("tag", "v1")
+    repo.commit()
+    command = ["git", "clone", "--quiet", "--depth=1", repo.root.as_uri(), tmp_path / "shallow"]
+    subprocess.run(command, check=True)
+    run = Repo(tmp_path / "shallow").run("check", "--since", "v1")
+    assert run.status == 2
+    assert "git fetch --unshallow --tags origin" in run.err
