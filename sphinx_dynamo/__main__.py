@@ -1,5 +1,3 @@
-import sys
+from sphinx_dynamo.cli.main import program
 
-from sphinx_dynamo.cli.main import main
-
-sys.exit(main())
+program()

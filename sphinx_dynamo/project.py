@@ -49,7 +49,7 @@ class Project:
         )
         if url is None:
             return None
-        branch = (git and git.default_branch) or self._likely_default_branch()
+        branch = (git and git.remote_head and git.remote_head[1]) or self._likely_default_branch()
         return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
 
     def is_excluded(self, path: str) -> bool:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sphinx_dynamo.checking.data import check_data
+from sphinx_dynamo.checking.head_start import head_start
 from sphinx_dynamo.checking.policy import levelled
 from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.findings.finding import Finding, restore_findings
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.redirects.published import merge_base, published_at
 from sphinx_dynamo.redirects.rules import RedirectCheck
 from sphinx_dynamo.settings import Settings
@@ -47,20 +47,16 @@ def check_repository(
     survey: Survey, since: str | None = None, *, with_data: bool = True
 ) -> Iterator[tuple[Settings, list[Finding]]]:
     """Every finding that counts, grouped by the settings that govern it."""
-    project, bases = survey.project, {}
+    project = survey.project
+    bases = {site: merge_base(project, since or site.settings.since) for site in survey.sites}
+    head_start(survey, bases)
     on_sites: set[Finding] = set()
-    for site in survey.sites:
-        ref = since or site.settings.since
-        if ref not in bases:
-            bases[ref] = merge_base(project, ref)
-        found = check_site(survey, site, bases[ref])
+    for site, base in bases.items():
+        found = check_site(survey, site, base)
         on_sites.update(found)
         yield site.settings, [] if site.is_left_to_build else levelled(found, site.settings)
     findings = [f for reading in survey.other_readings() for f in survey.report(reading).findings]
-    symlinks = [path for path in project.tree.symlinks if not is_fixture(path)]
-    findings += restore_findings(
-        project.cache.stored("symlinks", lambda: list(check_symlinks(survey.resolver, symlinks)))
-    )
+    findings += survey.dangling_symlinks()
     if with_data:
         findings += check_data(survey, survey.uses())
     yield project.settings, levelled(set(findings) - on_sites, project.settings)

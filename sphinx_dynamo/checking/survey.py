@@ -10,10 +10,11 @@ from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_finding
 from sphinx_dynamo.links.displaced import unless_displaced
 from sphinx_dynamo.links.outcome import PAGE, Outcome
 from sphinx_dynamo.links.resolver import Resolver
+from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import GITHUB, Link, LinkKind, Use
 from sphinx_dynamo.markup.scan import dialect_of
 from sphinx_dynamo.navigation.standing import Entry, Graph, Standing
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Origin, Piece, Site
 
@@ -56,15 +57,18 @@ class Survey:
     def __init__(
         self, project: Project, sites: Sequence[Site], on_file: Callable[[], None] | None = None
     ) -> None:
-        self.project, self.sites, self._on_file = project, sites, on_file
+        self.project, self.sites, self.on_file = project, sites, on_file
         self.resolver = Resolver(project, sites)
         self._reports: dict[Reading, Report] = {}
 
     def site_readings(self, site: Site) -> list[Reading]:
-        return [Reading(origin) for origin in site.readings()]
+        return site.once("readings", lambda: [Reading(origin) for origin in site.readings()])
 
     def other_readings(self) -> list[Reading]:
         """The files, and parts of files, that no site shows."""
+        return self.project.cache.once("other-readings", self._other_readings)
+
+    def _other_readings(self) -> list[Reading]:
         shown: dict[str, list[Piece]] = {}
         for site in self.sites:
             for reading in self.site_readings(site):
@@ -114,12 +118,19 @@ class Survey:
                     self.project.cache.stored(name, lambda: self._examine(reading))
                 )
             self._reports[reading] = report
-            if self._on_file:
-                self._on_file()
+            if self.on_file:
+                self.on_file()
         return self._reports[reading]
 
     def uses(self) -> list[Use]:
         return [use for reading in self.readings() for use in self.report(reading).uses]
+
+    def dangling_symlinks(self) -> list[Finding]:
+        symlinks = [path for path in self.project.tree.symlinks if not is_fixture(path)]
+        found = self.project.cache.stored(
+            "symlinks", lambda: list(check_symlinks(self.resolver, symlinks))
+        )
+        return restore_findings(found)
 
     def standing(self, site: Site) -> Standing:
         graph = Graph({}, {}, set())

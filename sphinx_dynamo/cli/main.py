@@ -8,7 +8,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
+from typing import NoReturn
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.findings.finding import InputError, UsageError
@@ -16,12 +18,14 @@ from sphinx_dynamo.findings.formats import FORMATS, as_text, one_line
 from sphinx_dynamo.findings.rules import ERROR
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=88)
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="sphinx-dynamo",
         description="Keeps the links, navigation, redirects, catalogs and matrices of docs true.",
+        formatter_class=_FORMATTER,
         epilog="Exit status: 0 clean or warnings only, 1 errors found, 2 could not run.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
@@ -39,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
             help=purpose,
             description=purpose,
             epilog="examples:\n" + "\n".join(f"  sphinx-dynamo {line}" for line in examples),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=_FORMATTER,
         )
         added.set_defaults(handler=handler)
         return added
@@ -86,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     generate.add_argument("--check", action="store_true", help="fail if any is stale")
 
-    new = commands.add_parser("new", help="start a recipe or a matrix")
+    new = commands.add_parser("new", help="start a recipe or a matrix", formatter_class=_FORMATTER)
     kinds = new.add_subparsers(metavar="KIND", required=True)
     recipe = command(
         kinds,
@@ -118,10 +122,16 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:
-        gc.disable()  # a short run that keeps nearly all it allocates
-        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # finding them is slow
+def program() -> NoReturn:
+    """The process is short and keeps nearly all it allocates, so it never pauses to tidy up."""
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them is slow
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = build_parser().parse_args(arguments)

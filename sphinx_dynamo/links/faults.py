@@ -33,6 +33,8 @@ def missing(
     prefix: str = "",
 ) -> Outcome:
     """`prefix` is the site's own address, where the link starts with it."""
+    if site and link.kind == LinkKind.TOCTREE and site.may_know(link, address.path, origin):
+        return LEFT_TO_SPHINX  # `self` is in most sites, and needs no look at the history
     candidates = [path for route in routes for path in route.candidates(address.path)]
     written = " ".join(link.target.split())
     unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
 from typing import Any
 
 from sphinx_dynamo.markup.document import Document, Heading, Link, LinkKind, Use
@@ -26,23 +24,23 @@ class Collector:
         self.path = path
         self.document = Document.empty()
         self.tentative = False
-        self._line_ends: list[int] = []
-        self._last = (0, 0, 1)
+        self._last = (0, 1, 1)
 
     def text(self, start: int, end: int) -> str:
-        return self.data[start:end].decode(errors="ignore")
+        return self.data[start:end].decode("utf-8", "ignore")
 
     def position(self, offset: int) -> tuple[int, int]:
-        if not self._line_ends:
-            self._line_ends = list(accumulate(len(line) + 1 for line in self.data.split(b"\n")))
-        index = bisect_right(self._line_ends, offset)
-        # Counting on from the last position keeps one long line of many links linear.
-        last_index, start, column = self._last
-        if last_index != index or start > offset:
-            start, column = self._line_ends[index - 1] if index else 0, 1
-        column += len(self.text(start, offset))
-        self._last = (index, offset, column)
-        return index + 1, column
+        """Counted on from the last position asked for, which is nearly always close by."""
+        data, (start, line, column) = self.data, self._last
+        if offset < start:
+            line -= data.count(b"\n", offset, start)
+            start, column = data.rfind(b"\n", 0, offset) + 1, 1
+        elif crossed := data.count(b"\n", start, offset):
+            line += crossed
+            start, column = data.rfind(b"\n", start, offset) + 1, 1
+        column += len(data[start:offset].decode("utf-8", "ignore"))
+        self._last = (offset, line, column)
+        return line, column
 
     def link(self, kind: str, start: int, end: int, text: str = "", detail: Any = None) -> None:
         line, column = self.position(start)

@@ -11,14 +11,14 @@ FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(-{3,}[ \t]*\r?\n(?:.*+\n)*?)-{3,}
 
 
 def front_matter(data: bytes, path: str, *keys: str) -> Table:
-    """The front matter, or nothing if it is bad. It is parsed only if it mentions a wanted key."""
+    """The front matter, or nothing if it is bad. It is parsed only if it states a wanted key."""
     match = FRONT_MATTER.match(data)
-    if match and any(key.encode() in match[1] for key in keys):
+    if match and re.search(rf"(?:{'|'.join(keys)})[\"']? *:".encode(), match[1]):
         try:
             text = "---" + match[1].decode(errors="replace").lstrip("-")
             table = parse_yaml(text, path, [])[0]
         except InputError:
-            return Table()  # MyST and Fern report it themselves
+            return Table()  # Fern reports it itself
         if isinstance(table, Table):
             return table
     return Table()

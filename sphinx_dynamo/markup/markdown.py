@@ -72,7 +72,10 @@ class MarkdownScanner:
                 if type(start := event["Start"]) is not str or start == "HtmlBlock":
                     self._start(start, base + span["start"], base + span["end"], events, base)
             elif "Code" in event:
-                self._code(base + span["start"], base + span["end"])
+                first, last = span["start"], span["end"]
+                take((base + first, base + last))
+                if data[first - 1] in b"}:" or data[last : last + 1] == b"_":
+                    self.marked_code(base + first, base + last)
             elif "InlineHtml" in event:
                 take((base + span["start"], base + span["end"]))
                 scan_html(self.out, *self._taken[-1])
@@ -126,8 +129,8 @@ class MarkdownScanner:
     def fence(self, info: str, start: int, events: Events, base: int) -> None:
         """A fenced block opens; its content comes next in `events`."""
 
-    def _code(self, start: int, end: int) -> None:
-        self._taken.append((start, end))
+    def marked_code(self, start: int, end: int) -> None:
+        """A code span with markup around it may be a role, or a link in the wrong language."""
         if self.out.data[end : end + 1] == b"_" and (rst := _RST_LINK.match(self.out.data, start)):
             right = f"[{self.out.text(*rst.span(1))}]({self.out.text(*rst.span(2))})"
             self.out.mistake(rst.span(), rst.span(2), right)
@@ -149,7 +152,8 @@ class MarkdownScanner:
             elif "Code" in event:
                 parts.append(event["Code"])
                 is_code = True
-                self._code(first, end)
+                self._taken.append((first, end))
+                self.marked_code(first, end)
             elif "InlineHtml" in event:
                 scan_html(self.out, first, end)
             elif "Start" in event:

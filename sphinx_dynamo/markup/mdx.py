@@ -24,6 +24,7 @@ _TICKS = re.compile(rb"`+")
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n|\Z")
 _TAG = re.compile(rb"<(/?)([A-Za-z][\w.-]*+)(?=[\s/>])")
 _ATTRIBUTE = re.compile(rb"""\s++([\w:.-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(?=(\{))))?""")
+_PLAIN_TAG = re.compile(rb'(?:\s++(?!(?:href|src|id|name)\b)[\w-]++(?:="[^"]*+")?)*+\s*+/?>')
 _SPREAD = re.compile(rb"\s*+(?=\{)")
 _TAG_END = re.compile(rb"\s*+/?>")
 _STRING_EXPRESSION = re.compile(rb"""\{\s*(?:"([^"\\]*)"|'([^'\\]*)'|`([^`\\$]*)`)\s*\}""")
@@ -32,6 +33,7 @@ _SCRIPT_TOKEN = re.compile(
 )
 _INDENT = re.compile(rb"(\n)([ \t]+)")
 _EXPLICIT_ID = re.compile(r"\[#([^\]\s]+)\]\s*$|\{#([^}\s]+)\}\s*$")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TITLED = ("Step", "Accordion", "Tab", "ParamField")
 
 
@@ -41,6 +43,8 @@ class MdxScanner(MarkdownScanner):
         self._unclosed: set[int] = set()
         self._closing: dict[int, int] = {}
         self._imported: set[str] = set()
+        self._noted = {name.encode() for name in (*_TITLED, *_HEADINGS)}
+        """The tags that matter even if no attribute names a link or an id."""
         self._paragraph_end = 0
         self._tick_runs: dict[int, list[int]] = {}
 
@@ -50,8 +54,10 @@ class MdxScanner(MarkdownScanner):
             if (at == 0 or data[at - 1] == 10) and (block := _BLOCK.match(data, at)):
                 end = _block_end(data, block)
                 if block["module"]:
-                    self._imported.update(re.findall(r"\w+", self.out.text(at, end)))
-                masked[at:end], at = blanked(data[at:end]), max(end, at + 1)
+                    names = re.findall(r"\b[A-Z]\w*", self.out.text(at, end))
+                    self._imported.update(names)
+                    self._noted.update(name.encode() for name in names)
+                masked[at:end], at = b" " * (end - at), max(end, at + 1)
             plain = _PLAIN.match(data, at)
             start = plain.end() if plain else at
             at, is_script = self._construct(data, start)
@@ -117,6 +123,8 @@ class MdxScanner(MarkdownScanner):
         return None
 
     def _tag(self, data: bytes, tag: re.Match[bytes]) -> int | None:
+        if (tag[1] or tag[2] not in self._noted) and (plain := _PLAIN_TAG.match(data, tag.end())):
+            return plain.end()
         values: dict[str, Span] = {}
         at: int | None = tag.end()
         while at is not None and not (end := _TAG_END.match(data, at)):
@@ -148,13 +156,13 @@ class MdxScanner(MarkdownScanner):
             titles = ("title", "query", "path", "body", "header")
             title = next((values[key] for key in titles if key in values), name)
             out.heading(COMPONENT, title, start, values.get("id", ""))
-        elif re.fullmatch("h[1-6]", name):
+        elif name in _HEADINGS:
             content = out.data[end : end + 500].partition(b"</h")[0].decode(errors="ignore")
             title = re.sub("<[^<>]*>", "", content).strip()
             out.heading(int(name[1]), title, start, values.get("id", ""))
         elif anchor := values.get("id") or (name == "a" and values.get("name")):
             out.document.ids.append(anchor)
-        if name[0].isupper() and name in self._imported:
+        if name in self._imported:
             out.trait(OPAQUE)  # a site's own component may render any id
 
 

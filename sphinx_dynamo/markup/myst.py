@@ -15,7 +15,7 @@ from sphinx_dynamo.markup.directives import (
     note_role,
 )
 from sphinx_dynamo.markup.document import OPAQUE, ORPHAN
-from sphinx_dynamo.markup.front_matter import front_matter
+from sphinx_dynamo.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.markup.html import Span
 from sphinx_dynamo.markup.markdown import Events, MarkdownScanner
 from sphinx_dynamo.markup.rst import scan_rst
@@ -31,6 +31,7 @@ _VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
 _COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):%b(?:\n|\Z)" % _VALUE)
 _YAML_OPTIONS = re.compile(rb"-{3,}[ \t]*\n((?:.*+\n)*?)-{3,}[ \t]*(?:\n|\Z)")
 _YAML_OPTION = re.compile(rb"^([\w-]+):" + _VALUE, re.M)
+_ORPHAN = re.compile(rb"""^["']?orphan["']? *:(?! *["']?(?i:false|no)\b)""", re.M)
 _ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
 _LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
 _ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
@@ -45,8 +46,8 @@ class MystScanner(MarkdownScanner):
         """The file, then the content of each directive that is being read."""
 
     def scan_file(self) -> None:
-        front = front_matter(self.out.data, self.out.path, "orphan")
-        if "orphan" in front and str(front["orphan"]).lower() not in ("false", "no"):
+        front = FRONT_MATTER.match(self.out.data)
+        if front and _ORPHAN.search(front[1]):
             self.out.trait(ORPHAN)
         super().scan_file()
 
@@ -68,8 +69,8 @@ class MystScanner(MarkdownScanner):
         if any(self.is_running_text(base + m.start()) for m in re.finditer(rb"\{\{", data)):
             self.out.trait(OPAQUE)  # a substitution may hold anything
 
-    def _code(self, start: int, end: int) -> None:
-        super()._code(start, end)
+    def marked_code(self, start: int, end: int) -> None:
+        super().marked_code(start, end)
         data = self.out.data
         if data[start - 1] not in b"}:":
             return

@@ -7,18 +7,16 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository.tree import CommitTree
 from sphinx_dynamo.sites.site import Listing, Site
 
-DEFAULT_SINCE = "origin/HEAD"
-
 
 def merge_base(project: Project, since: str | None) -> str | None:
     """The commit to compare with. A stated ref must be there; the default may be absent."""
     git = project.git
     if since is None:
-        return git.ask("merge-base", DEFAULT_SINCE, "HEAD") if git and git.head else None
+        return git.merge_base(git.remote_head[0]) if git and git.remote_head else None
     if git is None:
         raise UsageError(f"cannot compare with {since}: this is not a git repository")
     commit = git.commit(since)
-    base = commit and git.ask("merge-base", commit, "HEAD")
+    base = commit and git.merge_base(commit)
     if base:
         return base
     branch = since.removeprefix("origin/")
@@ -38,7 +36,7 @@ def merge_base(project: Project, since: str | None) -> str | None:
 
 def published_at(site: Site, commit: str | None) -> list[Listing]:
     git = site.project.git
-    if git is None or commit is None or not site.cache.fact("differs", commit):
+    if git is None or commit is None:
         return []
 
     def read() -> list[Listing]:

@@ -16,9 +16,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Result = tuple[list[str], bytes]
+"""What a result was made from, and its value as JSON if that is kept."""
 
 WORLD = "world:"
 """The fact behind nearly every result: the list of files, the commit and the settings."""
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Cache:
@@ -30,12 +34,13 @@ class Cache:
         self._uses: list[set[str]] = [set()]
         self._verdicts: dict[str, bool] = {}
         self._facts: dict[str, Any] = {}
-        self._results: dict[str, tuple[list[str], str | None]] = {}
-        self._old_facts, self._old_results = self._load()
+        self._results: dict[str, Result] = {}
+        self._keeps_results = file is not None
+        self._old_facts, self._old_results = self._unpack(self._read_file())
 
     @property
-    def is_kept(self) -> bool:
-        return self._file is not None
+    def is_cold(self) -> bool:
+        return not self._old_results
 
     def define(self, kind: str, read: Callable[[str], Any]) -> None:
         """Name a kind of fact. `read` gives its present value as a string, number or boolean."""
@@ -67,7 +72,7 @@ class Cache:
         self._uses[-1].add(name)
         if name not in self._values:
             kept = self._old_results.get(name)
-            if kept and kept[1] is not None and self._is_unchanged(name):
+            if kept and kept[1] and self._is_unchanged(name):
                 self._values[name] = json.loads(kept[1])
             else:
                 self._compute(name, compute, set() if isolated else {WORLD}, keep=True)
@@ -84,29 +89,52 @@ class Cache:
     def save(self) -> None:
         if self._file is None:
             return
-        if WORLD[:-1] in self._readers:
-            self._read_fact(WORLD)
+        self._read_fact(WORLD)
         if self._facts == self._old_facts and self._results.keys() == self._old_results.keys():
             return
-        body = json.dumps([self._edition, self._facts, self._results]).encode()
         draft = f"{self._file}.{os.getpid()}"
         with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
             os.makedirs(os.path.dirname(self._file), exist_ok=True)
             with open(draft, "wb") as stream:
-                stream.write(b"%08x\n" % zlib.crc32(body) + body)
+                stream.write(self._pack())
             os.replace(draft, self._file)
         with contextlib.suppress(OSError):
             os.remove(draft)
 
-    def _load(self) -> tuple[dict[str, Any], dict[str, tuple[list[str], str | None]]]:
-        if self._file is not None:
-            with contextlib.suppress(OSError, ValueError), open(self._file, "rb") as stream:
-                checksum, body = int(stream.readline(), 16), stream.read()
-                if checksum == zlib.crc32(body):
-                    edition, facts, results = json.loads(body)
-                    if edition == self._edition:
-                        return facts, results
+    def export(self, work: Callable[[], object]) -> bytes:
+        """The results of some work, for another process of this run to `adopt`."""
+        self._keeps_results = True
+        work()
+        return self._pack()
+
+    def adopt(self, exported: bytes) -> None:
+        facts, results = self._unpack(exported)
+        if all(self._facts.get(name, value) == value for name, value in facts.items()):
+            self._facts.update(facts)
+            for name, result in results.items():
+                self._old_results[name], self._verdicts[name] = result, True
+                self._results.setdefault(name, result)
+
+    def _pack(self) -> bytes:
+        """A checksum, an index, then a line for each value: a run decodes only those it uses."""
+        uses = {name: result[0] for name, result in self._results.items()}
+        index = _encode([self._edition, self._facts, uses]).encode()
+        body = b"\n".join([index, *(result[1] for result in self._results.values())])
+        return b"%08x\n" % zlib.crc32(body) + body
+
+    def _unpack(self, packed: bytes) -> tuple[dict[str, Any], dict[str, Result]]:
+        checksum, _, body = packed.partition(b"\n")
+        if body and checksum == b"%08x" % zlib.crc32(body):
+            index, *values = body.split(b"\n")
+            edition, facts, uses = json.loads(index)
+            if edition == self._edition:
+                return facts, {name: (uses[name], values[n]) for n, name in enumerate(uses)}
         return {}, {}
+
+    def _read_file(self) -> bytes:
+        with contextlib.suppress(OSError), open(self._file or os.devnull, "rb") as stream:
+            return stream.read()
+        return b""
 
     def _compute(self, name: str, compute: Callable[[], Any], uses: set[str], keep: bool) -> None:
         self._uses.append(uses)
@@ -118,8 +146,8 @@ class Cache:
             raise
         finally:
             self._uses.pop()
-        if self._file is not None:
-            self._results[name] = (list(uses), json.dumps(value) if keep else None)
+        if self._keeps_results:
+            self._results[name] = (list(uses), _encode(value).encode() if keep else b"")
 
     def _read_fact(self, name: str) -> Any:
         if name not in self._facts:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 # A partial clone would otherwise download missing objects on demand.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
+_REMOTE_HEAD = "refs/remotes/origin/HEAD"
 
 
 class GitError(Exception):
@@ -22,13 +23,12 @@ class Git:
     @classmethod
     def find(cls, folder: str) -> Git | None:
         """The repository that holds `folder`, if there is one and git is installed."""
-        answer = cls(folder).ask("rev-parse", "--show-toplevel", "--absolute-git-dir")
+        where = ("rev-parse", "--show-toplevel", "--absolute-git-dir")
+        answer = cls(folder).ask(*where, "--verify", "HEAD") or cls(folder).ask(*where)
         if answer is None:
             return None
-        root, git_dir = answer.split("\n")
-        git = cls(os.path.realpath(root), git_dir)
-        git.head = git.commit("HEAD")
-        return git
+        root, git_dir, *head = answer.split("\n")
+        return cls(os.path.realpath(root), git_dir, *head)
 
     def run(self, *arguments: str, stdin: str = "", env: dict[str, str] | None = None) -> str:
         try:
@@ -55,10 +55,15 @@ class Git:
     def commit(self, ref: str) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
+    def merge_base(self, commit: str) -> str | None:
+        return commit if commit == self.head else self.ask("merge-base", commit, "HEAD")
+
     @cached_property
-    def default_branch(self) -> str | None:
-        ref = self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
-        return ref and ref.removeprefix("refs/remotes/origin/")
+    def remote_head(self) -> tuple[str, str] | None:
+        """The commit and the branch name of origin/HEAD."""
+        row = self.ask("for-each-ref", "--format=%(objectname) %(symref:lstrip=3)", _REMOTE_HEAD)
+        commit, _, branch = (row or "").partition(" ")
+        return (commit, branch) if commit else None
 
     def is_ignored(self, path: str) -> bool:
         """Whether an ignore pattern covers `path`, which need not exist."""

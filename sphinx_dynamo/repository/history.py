@@ -121,9 +121,11 @@ class History:
     def _uncommitted(self, git: Git) -> Any:
         def compare() -> tuple[str, list[str], list[str]]:
             options = ("-z", "--no-renames", "--name-status", "--diff-filter=AD")
-            fields = (git.ask("diff-index", *options, "HEAD", "--") or "").split("\0")
-            deleted, added = _deleted_and_added(fields)
-            deleted = [path for path in deleted if path not in self._tree.files]
+            staged = git.ask("diff-index", "--cached", *options, "HEAD", "--") or ""
+            deleted, added = _deleted_and_added(staged.split("\0"))
+            deleted = [
+                path for path in deleted + self._tree.deleted if path not in self._tree.files
+            ]
             return UNCOMMITTED, deleted, added + self._tree.untracked if deleted else []
 
         return self._cache.stored("history:uncommitted", compare)

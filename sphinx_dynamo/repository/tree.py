@@ -52,10 +52,16 @@ class Tree(ABC):
             return files
         return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.files:
+            found.setdefault(path[path.rfind("/") + 1 :], []).append(path)
+        return found
+
     def named(self, *names: str) -> list[str]:
         """The listed files with one of these base names, sorted."""
-        endings = tuple("/" + name for name in names)
-        return sorted(path for path in self.files if path.endswith(endings) or path in names)
+        return sorted(path for name in names for path in self._by_name.get(name, ()))
 
     def real(self, path: str) -> str:
         """`path` with its symlinks followed. It may not exist, or lie outside the repository."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import re
 import stat
 import time
 import zlib
@@ -30,13 +31,13 @@ class WorkingTree(Tree):
         self.root, self.git, self._cache = root, git, cache
         self.files, self.symlinks, self.submodules = set(), {}, set()
         self.untracked: list[str] = []
+        self.deleted: list[str] = []
         self.absent: set[str] = set()
         """Tracked files that a sparse checkout leaves off the disk."""
         self._entries: dict[str, set[str]] = {}
         cache.define("stamp", self._stamp)
         cache.define("disk", self._kind_on_disk)
         cache.define("ignored", git.is_ignored if git else lambda path: False)
-        cache.define("differs", self._differs_from)
         cache.define("walk", lambda folder: "\0".join(sorted(self._walk(folder))))
         self.listing = self._list_with_git(git) if git else self._list_without_git()
 
@@ -61,36 +62,24 @@ class WorkingTree(Tree):
         """The files below a folder that git does not list, such as a submodule."""
         return [path for path in self._cache.fact("walk", folder).split("\0") if path]
 
-    def _differs_from(self, commit: str) -> bool:
-        return (
-            not self.git or self.git.ask("diff", "--quiet", "--no-ext-diff", commit, "--") is None
-        )
-
     def _list_with_git(self, git: Git) -> str:
-        listing = git.run(
-            "ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard"
-        )
-        deleted, links = set(), []
-        for row in listing.split("\0")[:-1]:
-            if row[0] == "?":
-                self.untracked.append(row[2:])
-                continue
-            path = row[row.index("\t") + 1 :]
-            if row[0] == "R":
-                deleted.add(path)
-            elif row[0] == "S" and not os.path.lexists(self.absolute(path)):
-                self.absent.add(path)
-            elif row.startswith(SYMLINK_MODE, 2):
-                links.append(path)
-            elif row.startswith(SUBMODULE_MODE, 2):
-                self.submodules.add(path)
-                continue
-            self.files.add(path)
-        self.submodules.update(path[:-1] for path in self.untracked if path.endswith("/"))
-        self.untracked = [path for path in self.untracked if not path.endswith("/")]
-        self.files.update(self.untracked)
-        self.files -= deleted
-        self._read_symlinks(links + self.untracked)
+        options = ("-zt", "--stage", "--others", "--deleted", "--exclude-standard")
+        listing = "\0" + git.run("ls-files", *options)
+
+        def tracked(start: str) -> list[str]:
+            """Rows read `STATUS MODE OBJECT STAGE<tab>PATH`."""
+            return re.findall(f"\0{start}[^\t\0]*\t([^\0]*)", listing)
+
+        others = re.findall("\0\\? ([^\0]*)", listing)
+        self.untracked = [path for path in others if not path.endswith("/")]
+        self.deleted = tracked("R")
+        self.submodules = {
+            *tracked(f". {SUBMODULE_MODE}"),
+            *(p[:-1] for p in others if p[-1] == "/"),
+        }
+        self.absent = {path for path in tracked("S") if not os.path.lexists(self.absolute(path))}
+        self.files = {*tracked("[^?]"), *self.untracked}.difference(self.deleted, self.submodules)
+        self._read_symlinks(tracked(f". {SYMLINK_MODE}") + self.untracked)
         return listing
 
     def _list_without_git(self) -> str:

@@ -161,7 +161,10 @@ class FernSite(Site):
 
     def _other_files(self) -> list[str]:
         files = self.tree.files_under(self.root)
-        return [f for f in files if f.endswith(PAGE_SUFFIXES) and not self.page_at(f)]
+        return self.once(
+            "others",
+            lambda: [f for f in files if f.endswith(PAGE_SUFFIXES) and not self.page_at(f)],
+        )
 
     def readings(self) -> list[Origin]:
         translations = [(file, self._translated_page(file)) for file in self._other_files()]
