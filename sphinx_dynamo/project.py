@@ -22,6 +22,8 @@ _FIXTURE_FOLDERS = frozenset(
 
 
 class Project:
+    is_closed = False
+
     def __init__(self, folder: str, cache_name: str | None = None) -> None:
         """The repository that holds `folder`. With `cache_name`, results are kept between runs."""
         folder = os.path.realpath(folder)
@@ -64,6 +66,7 @@ class Project:
         ]
 
     def close(self) -> None:
+        self.is_closed = True
         self.cache.save()
         if self.git:
             self.git.close()

@@ -25,8 +25,6 @@ def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
     files = loose_files(project) if can_help and survey.sites else []
     if len(files) < _FEWEST_FILES:
         return
-    if project.git:
-        project.git.close()  # its pipes cannot be shared
     reader, writer = os.pipe()
     worker = os.fork()
     if worker == 0:

@@ -11,8 +11,8 @@ from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.findings.finding import Finding, restore_findings
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.redirects.published import merge_base, published_at
-from sphinx_dynamo.redirects.rules import RedirectCheck
+from sphinx_dynamo.redirects.published import lost_since, merge_base
+from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.site import Origin, Site
 
@@ -38,14 +38,13 @@ def _check_definition(survey: Survey, site: Site, base: str | None) -> Iterator[
         outcome = survey.resolver.resolve(link, Origin(file, "", site))
         if outcome.finding and link.kind != LinkKind.PATH:
             yield outcome.finding
-    published = published_at(site, base)
-    yield from RedirectCheck(site, published, site.project.history.trace).findings()
+    if site.redirects.is_known and not unreadable_definitions(site):
+        lost = lost_since(site, base)
+        yield from RedirectCheck(site, lost, site.project.history.trace).findings()
     yield from check_symlinks(survey.resolver, filter(site.would_be_page, site.tree.symlinks))
 
 
-def check_repository(
-    survey: Survey, since: str | None = None, *, with_data: bool = True
-) -> Iterator[tuple[Settings, list[Finding]]]:
+def check_repository(survey: Survey, since: str | None) -> Iterator[tuple[Settings, list[Finding]]]:
     """Every finding that counts, grouped by the settings that govern it."""
     project = survey.project
     bases = {site: merge_base(project, since or site.settings.since) for site in survey.sites}
@@ -57,6 +56,5 @@ def check_repository(
         yield site.settings, [] if site.is_left_to_build else levelled(found, site.settings)
     findings = [f for reading in survey.other_readings() for f in survey.report(reading).findings]
     findings += survey.dangling_symlinks()
-    if with_data:
-        findings += check_data(survey, survey.uses())
+    findings += check_data(survey, survey.uses())
     yield project.settings, levelled(set(findings) - on_sites, project.settings)

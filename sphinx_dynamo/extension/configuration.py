@@ -7,12 +7,13 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from sphinx_dynamo.extension.state import set_project
+from sphinx_dynamo.extension.state import project_of, set_project
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.settings import ABOUT, CONF_PREFIX, overlay
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
+_LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
 
 
 def open_project(app: Sphinx) -> None:
@@ -29,11 +30,21 @@ def open_project(app: Sphinx) -> None:
     set_project(app, project)
 
 
+def _reopen_project(app: Sphinx, *_: Any) -> list[str]:
+    """One application may build several times, and files change in between."""
+    if project_of(app.env).is_closed:
+        open_project(app)
+    return []
+
+
 def _stated_values(app: Sphinx) -> dict[str, Any]:
     config = app.config
     # Sphinx has no public list of the names in conf.py, and a misspelt one is never registered.
     unknown = {name: value for name, value in config._raw_config.items() if name not in config}
     known = {CONF_PREFIX + name: config[CONF_PREFIX + name] for name in ABOUT}
+    for name in _LISTS:
+        if isinstance(config.overrides.get(name), str):  # as in -D dynamo_unlisted=a,b
+            known[name] = config.overrides[name].split(",")
     return {
         name.removeprefix(CONF_PREFIX): value
         for name, value in (unknown | known).items()
@@ -47,3 +58,4 @@ def setup_configuration(app: Sphinx) -> None:
         app.add_config_value(CONF_PREFIX + name, None, "env" if shapes_pages else "", types=Any)
     app.add_config_value(UPDATE_BASELINE, False, "", types=bool)
     app.connect("builder-inited", open_project, priority=900)
+    app.connect("env-get-outdated", _reopen_project, priority=1)

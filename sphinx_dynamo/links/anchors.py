@@ -44,7 +44,8 @@ def find_anchor(anchors: Anchors, fragment: str, on_host: bool) -> str | None:
         name = name.removeprefix("user-content-").lower()
     if name in anchors.ids:
         return anchors.ids[name]
-    return fragment if not name or name.lower() == "top" or not anchors.complete else None
+    is_numbered = anchors.has_numbered and re.fullmatch(r"id\d+", name)
+    return fragment if name.lower() in ("", "top") or is_numbered or not anchors.complete else None
 
 
 def missing_anchor(

@@ -12,7 +12,6 @@ from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
-from sphinx_dynamo.sites.chains import follow
 from sphinx_dynamo.sites.site import Origin, Site
 
 
@@ -101,7 +100,7 @@ class _Search:
     def _redirected(self) -> Iterator[Repair]:
         for route, path in self.candidates:
             url = self.site and self.site.former_url(path)
-            arrival = follow(self.site, url) if self.site and url else None
+            arrival = self.site.redirects.follow(url) if self.site and url else None
             if arrival and arrival.chain and arrival.served and arrival.served.page:
                 page, place = arrival.served.page, arrival.chain[0].place
                 reason = f"moved to {page}, says {place.path}:{place.line}"

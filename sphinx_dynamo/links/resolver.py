@@ -20,7 +20,8 @@ from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
-from sphinx_dynamo.sites.site import Origin, Served, Site
+from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.sites.urls import Served
 
 INDEX_NAMES = ("README.md", "README.rst", "README.mdx", "readme.md", "index.md", "index.rst")
 SOURCE_SCHEME = "source:"

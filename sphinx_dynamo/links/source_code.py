@@ -14,30 +14,10 @@ from sphinx_dynamo.sites.site import Origin
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 _IDENTIFIER = re.compile(r"(?:[A-Za-z_]\w*(?:\.|::))*([A-Za-z_]\w*)(\(\))?")
-_CODE_SUFFIXES = frozenset(
-    [
-        ".py",
-        ".pyi",
-        ".rs",
-        ".go",
-        ".c",
-        ".h",
-        ".cc",
-        ".cpp",
-        ".hpp",
-        ".cu",
-        ".cuh",
-        ".java",
-        ".kt",
-        ".js",
-        ".jsx",
-        ".ts",
-        ".tsx",
-        ".rb",
-        ".swift",
-        ".cs",
-    ]
-)
+_CODE_SUFFIXES = frozenset((
+    ".py", ".pyi", ".rs", ".go", ".c", ".h", ".cc", ".cpp", ".hpp", ".cu", ".cuh", ".java", ".kt",
+    ".js", ".jsx", ".ts", ".tsx", ".rb", ".swift", ".cs",
+))  # fmt: skip
 
 
 def check_lines(

@@ -7,8 +7,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from sphinx_dynamo.markup.collector import Collector
-from sphinx_dynamo.markup.document import OPAQUE, LinkKind
+from sphinx_dynamo.markup.document import OBJECTS, OPAQUE, LinkKind
 from sphinx_dynamo.markup.html import Span, scan_html
+from sphinx_dynamo.markup.slugs import docutils_id
 
 
 class Body(Enum):
@@ -26,134 +27,34 @@ class Directive(NamedTuple):
     options: dict[str, Span]
 
 
-OWN_DIRECTIVES = frozenset(
-    [
-        "recipe",
-        "recipe-catalog",
-        "recipe-when",
-        "recipe-benchmark",
-        "recipe-matrix",
-        "support-matrix",
-    ]
-)
-_CODE = frozenset(
-    [
-        "code",
-        "code-block",
-        "sourcecode",
-        "code-cell",
-        "code-tab",
-        "literalinclude",
-        "highlight",
-        "math",
-        "raw",
-        "toctree",
-        "include",
-        "mermaid",
-        "graphviz",
-        "digraph",
-        "graph",
-        "uml",
-        "plantuml",
-        "tikz",
-        "doctest",
-        "testcode",
-        "testsetup",
-        "testoutput",
-        "testcleanup",
-        "ipython",
-        "jupyter-execute",
-        "plot",
-        "meta",
-        "index",
-        "image",
-        "role",
-        "default-role",
-        "contents",
-        "sectnum",
-        "currentmodule",
-        "py:currentmodule",
-        "tabularcolumns",
-        "unicode",
-        "date",
-        "title",
-        "prompt",
-        "youtube",
-        "codeauthor",
-        "sectionauthor",
-        "moduleauthor",
-        "tableofcontents",
-    ]
-)
-_PROSE = frozenset(
-    [
-        "admonition",
-        "attention",
-        "caution",
-        "danger",
-        "error",
-        "hint",
-        "important",
-        "note",
-        "tip",
-        "warning",
-        "seealso",
-        "todo",
-        "versionadded",
-        "versionchanged",
-        "versionremoved",
-        "deprecated",
-        "version-added",
-        "version-changed",
-        "version-removed",
-        "version-deprecated",
-        "topic",
-        "sidebar",
-        "margin",
-        "rubric",
-        "epigraph",
-        "highlights",
-        "pull-quote",
-        "compound",
-        "container",
-        "div",
-        "class",
-        "rst-class",
-        "cssclass",
-        "only",
-        "ifconfig",
-        "centered",
-        "hlist",
-        "figure",
-        "figure-md",
-        "table",
-        "list-table",
-        "csv-table",
-        "parsed-literal",
-        "line-block",
-        "replace",
-        "card",
-        "card-carousel",
-        "card-header",
-        "card-footer",
-        "grid",
-        "grid-item",
-        "grid-item-card",
-        "dropdown",
-        "tab-set",
-        "tab-item",
-        "tab-set-code",
-        "tabs",
-        "tab",
-        "group-tab",
-        "button-link",
-        "button-ref",
-        "article-info",
-        "toggle",
-        "eval-rst",
-        "recipe-when",
-    ]
-)
+OWN_DIRECTIVES = frozenset((
+    "recipe", "recipe-catalog", "recipe-when", "recipe-benchmark", "recipe-matrix",
+    "support-matrix",
+))  # fmt: skip
+_CODE = frozenset((
+    "code", "code-block", "sourcecode", "code-cell", "code-tab", "literalinclude", "highlight",
+    "math", "raw", "toctree", "include", "mermaid", "graphviz", "digraph", "graph", "uml",
+    "plantuml", "tikz", "doctest", "testcode", "testsetup", "testoutput", "testcleanup", "ipython",
+    "jupyter-execute", "plot", "meta", "index", "image", "role", "default-role", "contents",
+    "sectnum", "currentmodule", "py:currentmodule", "tabularcolumns", "unicode", "date", "title",
+    "prompt", "youtube", "codeauthor", "sectionauthor", "moduleauthor", "tableofcontents",
+))  # fmt: skip
+_PROSE = frozenset((
+    "admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "tip",
+    "warning", "seealso", "todo", "versionadded", "versionchanged", "versionremoved", "deprecated",
+    "version-added", "version-changed", "version-removed", "version-deprecated", "topic", "sidebar",
+    "margin", "rubric", "epigraph", "highlights", "pull-quote", "compound", "container", "div",
+    "rst-class", "cssclass", "only", "ifconfig", "centered", "hlist", "figure", "figure-md",
+    "table", "list-table", "csv-table", "parsed-literal", "line-block", "replace", "card",
+    "card-carousel", "card-header", "card-footer", "grid", "grid-item", "grid-item-card",
+    "dropdown", "tab-set", "tab-item", "tab-set-code", "tabs", "tab", "group-tab", "button-link",
+    "button-ref", "article-info", "toggle", "eval-rst",
+))  # fmt: skip
+_OBJECTS = frozenset((
+    "glossary", "module", "function", "class", "method", "attribute", "property", "data",
+    "exception", "decorator", "option", "program", "envvar", "confval", "describe", "object",
+))  # fmt: skip
+_DOMAINS = ("py:", "c:", "cpp:", "js:", "rst:", "std:")
 _FILE_ARGUMENTS = {
     "image": LinkKind.IMAGE,
     "figure": LinkKind.IMAGE,
@@ -179,7 +80,13 @@ _ENTRY = re.compile(rb"\S(?:[^\n]*\S)?")
 
 
 def body_of(name: str) -> Body:
-    return Body.PROSE if name in _PROSE else Body.CODE if name in _CODE else Body.UNKNOWN
+    if name in _CODE:
+        return Body.CODE
+    return Body.PROSE if name in _PROSE or _makes_ids(name) else Body.UNKNOWN
+
+
+def _makes_ids(name: str) -> bool:
+    return name in _OBJECTS or name in OWN_DIRECTIVES or name.startswith(_DOMAINS)
 
 
 def note_directive(out: Collector, directive: Directive) -> None:
@@ -188,8 +95,12 @@ def note_directive(out: Collector, directive: Directive) -> None:
     options = {option: out.text(*span) for option, span in spans.items()}
     if name in OWN_DIRECTIVES:
         out.use(name, *argument, options)
-    if body_of(name) is Body.UNKNOWN or name == "contents":
+    if body_of(name) is Body.UNKNOWN:
         out.trait(OPAQUE)
+    elif name == "contents":
+        out.document.ids.append(docutils_id(out.text(*argument) or name))
+    elif _makes_ids(name) and name not in _CODE:
+        out.trait(OBJECTS)
     if label := options.get("name"):
         out.document.labels.append(label)
     if name == "math" and (label := options.get("label") or label):

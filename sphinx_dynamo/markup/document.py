@@ -93,7 +93,7 @@ class Document(NamedTuple):
     """Names that `:ref:` finds from any page."""
     uses: list[Use]
     traits: list[str]
-    """ORPHAN and OPAQUE."""
+    """ORPHAN, OPAQUE and OBJECTS."""
 
     @classmethod
     def empty(cls) -> Document:
@@ -118,4 +118,6 @@ class Document(NamedTuple):
 ORPHAN: Final = "orphan"
 """The page says that it needs no navigation entry."""
 OPAQUE: Final = "opaque"
-"""The page holds something, such as autodoc, whose ids only a build knows."""
+"""The page holds something, such as autodoc, whose ids and labels only a build knows."""
+OBJECTS: Final = "objects"
+"""The page describes functions, terms or the like, each with an id that Sphinx makes."""

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from sphinx_dynamo.checking.baseline import baseline_text, read_baseline, renamed
 from sphinx_dynamo.checking.data import data_links, with_regions
 from sphinx_dynamo.checking.survey import Survey
-from sphinx_dynamo.findings.finding import Edit, Place
+from sphinx_dynamo.findings.finding import Edit, InputError, Place
 from sphinx_dynamo.links.outcome import FOLDER, PAGE, Outcome
 from sphinx_dynamo.links.repairs import respell
 from sphinx_dynamo.links.resolver import INDEX_NAMES
 from sphinx_dynamo.links.symlinks import symlink_link
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.moves.requests import Moves
-from sphinx_dynamo.redirects.rules import RedirectCheck
+from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.sites.addresses import Address
@@ -25,6 +25,9 @@ from sphinx_dynamo.yaml_files.editing import replace_scalar
 
 class Plan:
     def __init__(self, survey: Survey, moves: Moves) -> None:
+        for site in survey.sites:
+            if unread := unreadable_definitions(site):
+                raise InputError(*unread)
         self._survey, self._moves, self._base = survey, moves, survey.project.tree
         self.tree = PlannedTree(self._base, moves.files)
         self.links = self.redirects = 0
@@ -130,7 +133,9 @@ class Plan:
         """A link by URL keeps the start that its author wrote: host, base, version or none."""
         site = next((s for s in self._sites if (outcome.path, outcome.url) in s.listings()), None)
         planned = site and self._sites[site]
-        url = planned and planned.redirect_destination(self._moves.after(outcome.path), outcome.url)
+        url = planned and planned.redirects.spell_destination(
+            self._moves.after(outcome.path), outcome.url
+        )
         if not url or url == outcome.url:
             return None
         address = outcome.address or Address.parse(link.kind, link.target)

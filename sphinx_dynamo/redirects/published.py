@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from sphinx_dynamo.findings.finding import UsageError
+import contextlib
+
+from sphinx_dynamo.findings.finding import InputError, UsageError
+from sphinx_dynamo.markup.document import ORPHAN, LinkKind
+from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository.tree import CommitTree
-from sphinx_dynamo.sites.site import Listing, Site
+from sphinx_dynamo.sites.site import Site
+from sphinx_dynamo.sites.urls import Listing
 
 
 def merge_base(project: Project, since: str | None) -> str | None:
@@ -45,3 +50,24 @@ def published_at(site: Site, commit: str | None) -> list[Listing]:
 
     rows = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)
     return [Listing(*row) for row in rows]
+
+
+def lost_since(site: Site, commit: str | None) -> list[Listing]:
+    """What was published at a commit and is not served now."""
+    lost = [old for old in published_at(site, commit) if not site.served(old.url)]
+    git = site.project.git
+    if git is None or commit is None or not lost:
+        return []
+
+    def was_bare_list(page: str) -> bool:
+        """An untitled orphan that held only a hidden toctree had nothing to read."""
+        content, dialect = git.blob(f"{commit}:{page}") or b"", site.dialect(page)
+        if dialect is None or b"orphan" not in content or b"toctree" not in content:
+            return False
+        with contextlib.suppress(InputError):
+            old = scan(content.decode("utf-8-sig", "replace"), page, dialect)
+            is_list = all(link.kind == LinkKind.TOCTREE for link in old.links)
+            return ORPHAN in old.traits and is_list and not old.headings
+        return False
+
+    return [old for old in lost if not was_bare_list(old.page)]

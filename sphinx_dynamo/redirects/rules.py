@@ -8,11 +8,18 @@ from sphinx_dynamo.findings.finding import Finding, Place
 from sphinx_dynamo.links.anchors import find_anchor
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.history import Move
-from sphinx_dynamo.sites.chains import follow
-from sphinx_dynamo.sites.site import Listing, Redirect, Site
+from sphinx_dynamo.sites.site import Site
+from sphinx_dynamo.sites.urls import Listing, Redirect
 from sphinx_dynamo.yaml_files.editing import replace_scalar
 
 Tracer = Callable[[str], Move | None]
+
+
+def unreadable_definitions(site: Site) -> list[Finding]:
+    """While these stand, nobody knows which URLs are redirected, or where to add one."""
+    return [
+        f for f in site.problems() if f.rule in ("yaml-invalid", "file-unreadable") and not f.target
+    ]
 
 
 class RedirectCheck:
@@ -22,14 +29,11 @@ class RedirectCheck:
         self._lost = {old.url: old for old in published if not site.served(old.url)}
 
     def findings(self) -> Iterator[Finding]:
-        redirects = self._site.redirects()
-        if redirects is None:
-            return
-        for redirect in redirects:
+        for redirect in self._site.redirects.entries():
             if finding := self._shadow(redirect) or self._dead(redirect):
                 yield finding
         for old in self._lost.values():
-            chain, served, _ = follow(self._site, old.url)
+            chain, served, _ = self._site.redirects.follow(old.url)
             # A dead redirect of its own is reported there; a wildcard that misses is not.
             if not served and not (chain and chain[0].source == old.url):
                 yield self._missing(old)
@@ -37,31 +41,33 @@ class RedirectCheck:
     def _successor(self, page: str, url: str) -> tuple[str, Move] | None:
         """What to redirect a page's old URL to, and the move that shows it."""
         move = Move(page, "") if self._site.tree.kind(page) else self._trace(page)
-        destination = move and self._site.redirect_destination(move.path, url)
+        destination = move and self._site.redirects.spell_destination(move.path, url)
         return (destination, move) if move and destination else None
 
     def _missing(self, old: Listing) -> Finding:
-        site, source = self._site, self._site.redirect_source(old)
+        site, source = self._site, self._site.redirects.spell_source(old)
         message = f"{source} was published, and is now neither served nor redirected"
         finding = Place(old.page).finding("redirect-missing", message, source)
         successor = self._successor(old.page, old.url)
         if successor is None:
-            return finding._replace(message=f"{message}; {site.advice_for_lost_page}")
+            return finding._replace(message=f"{message}; {site.redirects.advice_for_lost_page}")
         destination, move = successor
         if move.path != old.page:
             message += f"; it moved to {move.path} {move.when}"
-        edits = tuple(site.add_redirect(old, destination)) if move.certain else ()
+        is_unpublished = move.path == old.page and not site.page_at(old.page)  # perhaps on purpose
+        is_certain = move.certain and not is_unpublished
+        edits = tuple(site.redirects.add(old, destination)) if is_certain else ()
         return finding._replace(message=message, fix=destination, edits=edits)
 
     def _shadow(self, redirect: Redirect) -> Finding | None:
-        live = self._site.hidden_by(redirect)
-        if live is None:
+        live = self._site.redirects.page_hidden_by(redirect)
+        if not live:
             return None
-        message = f"{redirect.written_source} is the URL of the live page {live.page}"
+        message = f"{redirect.written_source} is the URL of the live page {live}"
         finding = redirect.place.finding("redirect-shadow", message, redirect.written_source)
         successor = self._new_home(redirect)
-        if successor and successor[1].path == live.page and successor[1].certain:
-            edits = tuple(self._site.remove_redirect(redirect))
+        if successor and successor[1].path == live and successor[1].certain:
+            edits = tuple(self._site.redirects.remove(redirect))
             message += ", which moved back here"
             return finding._replace(message=message, fix="" if edits else None, edits=edits)
         return finding._replace(message=f"{message}; remove the redirect, or move the page")
@@ -79,7 +85,7 @@ class RedirectCheck:
 
     def _dead(self, redirect: Redirect) -> Finding | None:
         site, written = self._site, redirect.written_destination
-        arrival = follow(site, redirect.source, redirect)
+        arrival = site.redirects.follow_from(redirect)
         place = redirect.destination_place or redirect.place
         hops = " > ".join(
             [redirect.written_source, *(r.written_destination for r in arrival.chain)][:8]
@@ -94,8 +100,8 @@ class RedirectCheck:
                 return place.finding("redirect-dead", message, written)
             return None
         last = arrival.chain[-1]
-        if site.has_wildcards(redirect.destination) or (
-            last is not redirect and not site.has_wildcards(last.source)
+        if site.redirects.has_wildcards(redirect.destination) or (
+            last is not redirect and not site.redirects.has_wildcards(last.source)
         ):
             return None  # where a chain ends is reported once, at its last redirect
         finding = place.finding("redirect-dead", f"this redirect leads to no page: {hops}", written)

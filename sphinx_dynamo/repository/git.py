@@ -6,12 +6,14 @@ import os
 import subprocess
 from functools import cached_property
 
+from sphinx_dynamo.findings.finding import UsageError
+
 # A partial clone would otherwise download missing objects on demand.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
 
 
-class GitError(Exception):
+class GitError(UsageError):
     """Git is missing or refused; the message is its own."""
 
 
@@ -19,6 +21,7 @@ class Git:
     def __init__(self, root: str, git_dir: str = "", head: str | None = None) -> None:
         self.root, self.git_dir, self.head = root, git_dir, head
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._owner = os.getpid()
 
     @classmethod
     def find(cls, folder: str) -> Git | None:
@@ -95,6 +98,8 @@ class Git:
 
     def _send(self, command: tuple[str, ...], request: bytes) -> subprocess.Popen[bytes]:
         """Write to a git process that stays open, since starting one costs milliseconds."""
+        if self._owner != os.getpid():  # a forked worker must not share its parent's pipes
+            self._inherited, self._servers, self._owner = self._servers, {}, os.getpid()
         if command not in self._servers:
             self._servers[command] = subprocess.Popen(
                 ["git", *command],

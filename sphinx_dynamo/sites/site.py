@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, Place
+from sphinx_dynamo.findings.finding import END_OF_FILE, Finding
 from sphinx_dynamo.markup.document import Link, LinkKind, Use
 from sphinx_dynamo.markup.library import Library
 from sphinx_dynamo.project import Project
@@ -16,6 +16,7 @@ from sphinx_dynamo.repository.cache import Cache
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
+from sphinx_dynamo.sites.urls import Listing, RedirectTable, Served
 
 T = TypeVar("T")
 
@@ -53,36 +54,14 @@ class Anchors(NamedTuple):
     ids: Mapping[str, str]
     """Each fragment that a link may use, and the id that it stands for."""
     complete: bool = True
-
-
-class Listing(NamedTuple):
-    page: str
-    url: str
-
-
-class Served(NamedTuple):
-    """The answer to a URL that works. With no page, nothing more can be checked."""
-
-    page: str = ""
-    url: str = ""
-
-
-class Redirect(NamedTuple):
-    source: str
-    destination: str | None
-    """A URL of this site; None if it leads off the site, or the page is marked as gone."""
-    fragment: str
-    place: Place
-    written_source: str
-    written_destination: str
-    destination_place: Place | None = None
-    """Set where the destination may be edited."""
+    has_numbered: bool = False
+    """Whether `id1`, `id2`, … may exist too, as docutils makes them."""
 
 
 class Site(ABC):
+    redirects: RedirectTable
     orphan_level = ""
     """The level of `nav-orphan`, where it differs from the rule's default."""
-    advice_for_lost_page = "add a redirect"
     is_left_to_build = False
     """Whether the settings that say which findings count are known only to a build."""
     is_built = False
@@ -310,15 +289,7 @@ class Site(ABC):
         """Pages reached by links that this product does not judge."""
         return ()
 
-    # Redirects
-
-    @abstractmethod
-    def redirects(self) -> list[Redirect] | None:
-        """None if only a build can tell."""
-
-    @abstractmethod
-    def redirect_for(self, url: str) -> Redirect | None:
-        """The redirect that a URL meets, with any wildcards filled in."""
+    # URLs
 
     @abstractmethod
     def served(self, url: str) -> Served | None:
@@ -328,27 +299,6 @@ class Site(ABC):
         """The form in which `listings` gives a URL that has several."""
         return url
 
-    def has_wildcards(self, url: str | None) -> bool:
-        return False
-
     def former_url(self, path: str) -> str | None:
         """The URL that a file would have, where its path alone decides that."""
         return None
-
-    @abstractmethod
-    def hidden_by(self, redirect: Redirect) -> Served | None:
-        """A live page that the redirect takes the place of."""
-
-    @abstractmethod
-    def redirect_destination(self, path: str, old_url: str) -> str | None:
-        """How a redirect names a file as its destination, if it can."""
-
-    @abstractmethod
-    def redirect_source(self, listing: Listing) -> str:
-        """How a redirect names a lost URL."""
-
-    @abstractmethod
-    def add_redirect(self, listing: Listing, destination: str) -> list[Edit]: ...
-
-    @abstractmethod
-    def remove_redirect(self, redirect: Redirect) -> list[Edit]: ...

@@ -121,3 +121,15 @@ def test_concurrent_runs_agree(repo):
         for _ in range(4)
     ]
     assert {run.communicate()[0] for run in runs} == {repo.run("check").out}
+
+
+def test_a_second_process_changes_no_answer(repo, monkeypatch):
+    repo.write(site("a.md")).write(
+        {f"src/{n}.md": f"[t]({n + 1}.md) [t](../docs/a.md#no)\n" for n in range(120)}
+    )
+    shared = repo.run("check")
+    assert repo.run("check") == repo.run("check", "--no-cache") == shared
+    repo.write({"docs/a.md": "# No\n"})
+    assert len(repo.check()) == 1
+    monkeypatch.delattr(os, "fork")
+    assert repo.run("check", "--no-cache") == repo.run("check")

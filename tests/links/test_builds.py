@@ -1,8 +1,12 @@
 """A build can be trusted: run twice, run after a change, or badly configured."""
 
+import io
+import re
 import shutil
 
 from repos import URL, Repo, faults, site
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace
 
 
 def test_an_incremental_build_says_what_a_clean_one_says(repo):
@@ -145,3 +149,51 @@ def test_a_site_at_the_repository_root(repo):
     shutil.rmtree(repo.root / "docs")
     assert repo.build(source=".").findings == [("link-missing", "a.md", 3, 20)]
     assert faults(repo.check()) == [("link-missing", "a.md", 3)]
+
+
+def test_check_still_finds_dead_labels_and_anchors_beside_a_glossary(repo):
+    terms = "Terms\n=====\n\n.. contents::\n\n.. glossary::\n\n   widget\n      See :doc:`gone`.\n"
+    page = "# A\n\n{ref}`no-label` [t](#no-heading) [t](t.rst#term-widget) [t](#widget)\n"
+    repo.write(site("a.md", "t.rst")).write({"docs/t.rst": terms, "docs/a.md": page})
+    expected = [
+        ("link-missing", "docs/a.md", 3),
+        ("link-anchor", "docs/a.md", 3),
+        ("link-missing", "docs/t.rst", 9),
+    ]
+    assert faults(repo.check()) == [finding[:3] for finding in repo.build().findings] == expected
+
+
+def test_an_include_with_relative_docs(repo):
+    include = "# A\n\n```{include} ../README.md\n:relative-docs: docs/\n:relative-images:\n```\n"
+    readme = "[t](docs/b.md) [t](./docs/b.md#bmd) [t](x.py#L1) ![t](i.svg) [t](docs/no.md)\n"
+    repo.write(site("a.md", "b.md")).write({"docs/a.md": include, "README.md": readme})
+    build = repo.write({"x.py": "1\n", "i.svg": "<svg/>"}).build()
+    assert (build.findings, len(build.log.splitlines())) == (
+        [("link-missing", "README.md", 1, 66)],
+        1,
+    )
+    for url in ('"b.html"', '"b.html#b-md"', "/blob/main/x.py#L1", "_images/i.svg"):
+        assert url in build.read("a.html")
+
+
+def test_singlehtml_links_stay_on_the_one_page(repo):
+    repo.write(site("a.md", "b.md")).write(
+        {"docs/a.md": "# A\n\n[t](b.md#bmd) <a href='b.md#bmd'>t</a>\n"}
+    )
+    page = repo.build("-W", builder="singlehtml").read("index.html")
+    targets = re.findall(r"""href=["']([^"']*)["']>(?:<span[^>]*>)?t<""", page)
+    assert [f'id="{target[1:]}"' in page for target in targets] == [True, True]
+
+
+def test_one_application_can_build_twice(repo, tmp_path):
+    repo.write(site("a.md")).write({"docs/a.md": "# A\n\n[t](b.md)\n"})
+    docs, log = repo.root / "docs", io.StringIO()
+    with docutils_namespace():
+        app = Sphinx(
+            docs, docs, tmp_path / "out", tmp_path / "trees", "html", status=None, warning=log
+        )
+        app.build()
+        repo.write(site("a.md", "b.md")).write({"docs/a.md": "# A\n\n[t](b.md)\n"})
+        app.build()
+    assert log.getvalue().count("[dynamo.") == 1
+    assert 'href="b.html"><span class="std std-doc">t<' in (tmp_path / "out/a.html").read_text()

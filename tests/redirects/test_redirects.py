@@ -113,3 +113,35 @@ def test_a_ref_that_the_clone_lacks_stops_the_run(repo, tmp_path):
     run = Repo(tmp_path / "shallow").run("check", "--since", "v1")
     assert run.status == 2
     assert "git fetch --unshallow --tags origin" in run.err
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("{}\n", "{a.md: b.md, }\n"), ("---\n  x.md: gone\n", "---\n  x.md: gone\n  a.md: b.md\n")],
+)
+def test_an_entry_is_added_in_the_files_own_layout(repo, before, after):
+    repo.write(site("a.md")).write({"docs/redirects.yaml": before.encode()})
+    assert repo.run("mv", "docs/a.md", "docs/b.md").status == 0
+    assert repo.read("docs/redirects.yaml") == after
+
+
+def test_nothing_moves_or_is_called_lost_while_the_redirect_file_is_broken(repo):
+    base = repo.write(site("a.md", "b.md")).commit()
+    (repo.root / "docs/b.md").unlink()
+    repo.write(site("a.md")).write({"docs/redirects.yaml": "b.md: [\n"})
+    assert faults(repo.check("--since", base)) == [("yaml-invalid", "docs/redirects.yaml", 2)]
+    assert repo.run("mv", "docs/a.md", "docs/c.md").status == 2
+    assert (repo.root / "docs/a.md").exists()
+
+
+def test_a_hidden_toctree_can_be_deleted_without_a_redirect(repo):
+    hidden = ":orphan:\n\n.. toctree::\n   :hidden:\n\n   extra\n"
+    base = repo.write(site()).write({"docs/hidden.rst": hidden, "docs/extra.md": "# E\n"}).commit()
+    before = repo.check()
+    (repo.root / "docs/hidden.rst").unlink()
+    repo.write(site(conf='dynamo_unlisted = ["extra.md"]\n'))
+    assert (
+        faults(before)
+        == faults(repo.check("--since", base))
+        == [("nav-unreachable", "docs/extra.md", 1)]
+    )

@@ -45,7 +45,7 @@ class SourcesWithRecipes(Sources):
         super().discover(exclude_paths, include_paths)
         env = self._env
         project, root = project_of(env), site_root(env)
-        conf = Conf({"source_suffix": dict(env.config.source_suffix)})
+        conf = Conf("", {"source_suffix": dict(env.config.source_suffix)})
         site = SphinxSite(project, root, project.settings, conf)
         pages = [project.tree.path_of(self.doc2path(name, True)) for name in sorted(self.docnames)]
         found = (site.uses(Origin(project.tree.real(page), page, site)) for page in pages)

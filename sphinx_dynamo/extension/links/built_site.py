@@ -17,10 +17,11 @@ from sphinx.util import logging
 from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_root
 from sphinx_dynamo.markup.document import Link, LinkKind, Use
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.site import Anchors, Listing, Origin
+from sphinx_dynamo.sites.site import Anchors, Origin
 from sphinx_dynamo.sites.sphinx import link_forms
 from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.sites.urls import Listing
 
 
 class BuiltSite(SphinxSite):
@@ -31,8 +32,8 @@ class BuiltSite(SphinxSite):
         project = project_of(app.env)
         values = {option.name: option.value for option in app.config}
         values["extensions"] = list(app.config.extensions)
-        super().__init__(project, site_root(app.env), project.settings, Conf(values))
-        self.conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
+        conf = Conf(paths.join(project.tree.path_of(app.confdir), "conf.py"), values)
+        super().__init__(project, site_root(app.env), project.settings, conf)
         self._files: dict[str | None, str] = {}
 
     def page_path(self, docname: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
-from sphinx_dynamo.sites.chains import Arrival, follow
+from sphinx_dynamo.sites.urls import Arrival
 
 _PAGE = """\
 <!DOCTYPE html>
@@ -34,7 +34,7 @@ def write_redirect_pages(site: BuiltSite) -> None:
     builder: Any = site.app.builder
     if builder.name not in ("html", "dirhtml"):
         return
-    redirects = [r for r in site.redirects() or () if r.place.path == site.redirect_file]
+    redirects = [r for r in site.redirects.entries() if r.place.path == site.redirects.file]
     if not redirects:
         return
     # Under dirhtml `a` and `a/index` are one file, and so are `A` and `a` on some systems.
@@ -43,7 +43,7 @@ def write_redirect_pages(site: BuiltSite) -> None:
         file = Path(builder.get_outfilename(redirect.source))
         if site.served(redirect.source) or (file.exists() and _identity(file) in live):
             continue
-        urls = _urls(site, redirect.source, follow(site, redirect.source))
+        urls = _urls(site, redirect.source, site.redirects.follow(redirect.source))
         if urls is None:
             file.unlink(missing_ok=True)
             continue

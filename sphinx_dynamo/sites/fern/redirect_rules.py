@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.site import Redirect
+from sphinx_dynamo.sites.urls import Redirect
 from sphinx_dynamo.yaml_files.editing import insert_mapping, last_line, remove_lines, scalar
 from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text, load_yaml
 
@@ -49,7 +49,9 @@ def read_rules(tree: Tree, config: Table, base: str, hosts: list[str]) -> Rules:
             try:
                 rules.redirects.append(_rule(entry, base, hosts))
             except (ValueError, re.error) as error:
-                rules.problems.append(entry.place.finding("yaml-invalid", f"bad redirect: {error}"))
+                rules.problems.append(
+                    entry.place.finding("yaml-invalid", f"bad redirect: {error}", "redirects")
+                )
     return rules
 
 

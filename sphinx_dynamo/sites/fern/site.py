@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from sphinx_dynamo.findings.finding import Edit, Finding, InputError, Place, restore_findings
+from sphinx_dynamo.findings.finding import Finding, InputError, Place, restore_findings
 from sphinx_dynamo.findings.rules import WARNING
 from sphinx_dynamo.findings.spelling import nearest
 from sphinx_dynamo.markup.document import MDX, OPAQUE, Link, LinkKind
@@ -17,8 +17,6 @@ from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
-from sphinx_dynamo.sites.chains import follow
-from sphinx_dynamo.sites.fern import redirect_rules
 from sphinx_dynamo.sites.fern.navigation import (
     PAGE_SUFFIXES,
     Navigation,
@@ -26,17 +24,10 @@ from sphinx_dynamo.sites.fern.navigation import (
     Walker,
     page_facts,
 )
-from sphinx_dynamo.sites.fern.redirect_rules import Rules, is_pattern, normal_url
-from sphinx_dynamo.sites.site import (
-    VERSION_SEGMENT,
-    Anchors,
-    Listing,
-    Origin,
-    Redirect,
-    Served,
-    Site,
-    is_for_contributors,
-)
+from sphinx_dynamo.sites.fern.redirect_rules import Rules, normal_url, read_rules
+from sphinx_dynamo.sites.fern.redirects import FernRedirects
+from sphinx_dynamo.sites.site import VERSION_SEGMENT, Anchors, Origin, Site, is_for_contributors
+from sphinx_dynamo.sites.urls import Listing, Served
 from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
 
 _HOST_FILES = re.compile(
@@ -63,6 +54,7 @@ class FernSite(Site):
     ) -> None:
         super().__init__(project, root, settings, tree)
         self.config_path = paths.join(root, "docs.yml")
+        self.redirects = FernRedirects(self, self._read_rules)
         self.cache.define(
             "fern-front-matter",
             lambda path: self.cache.stored(
@@ -123,6 +115,11 @@ class FernSite(Site):
 
         return self.once("navigation", restore)
 
+    def _read_rules(self) -> Rules:
+        address, config = self._address(), self._config()[0]
+        hosts = [prefix.partition("/")[0] for prefix in address.prefixes]
+        return read_rules(self.tree, config, address.base, hosts) if config else Rules([], [], [])
+
     def _nodes(self) -> dict[str, NavigationNode]:
         """The node that gets each URL."""
 
@@ -137,7 +134,7 @@ class FernSite(Site):
         return self.once("nodes", index)
 
     def problems(self) -> list[Finding]:
-        problems = self._config()[1] + self._navigation().problems + self._rules().problems
+        problems = self._config()[1] + self._navigation().problems + self.redirects.problems()
         for node in self._navigation().nodes:
             holder = self._nodes()[node.url]
             if node.page and node.page != holder.page and node.place and holder.place:
@@ -254,7 +251,7 @@ class FernSite(Site):
         for url in self._requested_urls(address.path, origin, prefix):
             # Any page is also served as Markdown, at its URL with `.md`.
             for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
-                chain, served, _ = follow(self, form)
+                chain, served, _ = self.redirects.follow(form)
                 if served:
                     return served._replace(url="") if chain else served
         return None
@@ -298,9 +295,6 @@ class FernSite(Site):
     def canonical_url(self, url: str) -> str:
         return next(iter(self._with_default_version(url)), url)
 
-    def has_wildcards(self, url: str | None) -> bool:
-        return is_pattern(url or "")
-
     def _is_published_elsewhere(self, url: str) -> bool:
         """Release branches often add their versions when they publish."""
         for _, above in self._navigation().default_versions:
@@ -326,86 +320,3 @@ class FernSite(Site):
     def unpublished(self) -> Iterable[str]:
         files = (draft.file for draft in self.drafts())
         return [file for file in files if not _NOT_A_PAGE.search(paths.relative(file, self.root))]
-
-    # Redirects
-
-    def _rules(self) -> Rules:
-        address = self._address()
-        hosts = [prefix.partition("/")[0] for prefix in address.prefixes]
-        return self.once(
-            "rules",
-            lambda: (
-                redirect_rules.read_rules(self.tree, self._config()[0], address.base, hosts)
-                if self._config()[0]
-                else Rules([], [], [])
-            ),
-        )
-
-    def redirects(self) -> list[Redirect]:
-        def restore(row: Any) -> Redirect:
-            return Redirect(*row)._replace(place=Place(*row[3]), destination_place=Place(*row[6]))
-
-        return self.once(
-            "redirects",
-            lambda: [restore(row) for row in self.stored("rules", lambda: self._rules().redirects)],
-        )
-
-    def redirect_for(self, url: str) -> Redirect | None:
-        """The first rule that matches wins."""
-        rules = self.redirects()
-        literal = self.once(
-            "sources", lambda: {r.source.lower(): n for n, r in reversed(list(enumerate(rules)))}
-        )
-        patterns = self.once(
-            "patterns",
-            lambda: [
-                (n, re.split("/?[:(]", r.source.lower())[0])
-                for n, r in enumerate(rules)
-                if is_pattern(r.source)
-            ],
-        )
-        lower = url.lower()
-        first = literal.get(lower, len(rules))
-        for number, start in patterns:
-            if number > first or not lower.startswith(start):
-                continue
-            if match := redirect_rules.source_pattern(rules[number].source).fullmatch(url):
-                return redirect_rules.filled_in(rules[number], match)
-        return rules[first] if first < len(rules) else None
-
-    def hidden_by(self, redirect: Redirect) -> Served | None:
-        def by_rule() -> dict[Place, Served]:
-            hidden: dict[Place, Served] = {}
-            for page, url in self.listings():
-                rule = self.redirect_for(url)
-                arrives = rule and rule.destination and self.served(rule.destination)
-                if rule and not (arrives and arrives.url == url):
-                    hidden.setdefault(rule.place, Served(page, url))
-            return hidden
-
-        return self.once("hidden", by_rule).get(redirect.place)
-
-    def redirect_destination(self, path: str, old_url: str) -> str | None:
-        def by_page() -> dict[str | None, list[str]]:
-            urls: dict[str | None, list[str]] = {}
-            for page, url in self.listings():
-                urls.setdefault(page, []).append(url)
-            return urls
-
-        # Of a page's several URLs, the one in the same version and section.
-        urls = self.once("urls", by_page).get(self.page_at(path), [])
-        return max(urls, key=lambda url: paths.shared_segments(url, old_url), default=None)
-
-    def redirect_source(self, listing: Listing) -> str:
-        return listing.url
-
-    def add_redirect(self, listing: Listing, destination: str) -> list[Edit]:
-        before = self.redirect_for(listing.url)
-        return redirect_rules.insert_rule(self._rules(), listing.url, destination, before)
-
-    def remove_redirect(self, redirect: Redirect) -> list[Edit]:
-        if is_pattern(redirect.source):
-            return []
-        return redirect_rules.remove_rule(
-            self._rules(), redirect, self.tree.read_text(redirect.place.path)
-        )

@@ -16,6 +16,7 @@ _CHANGING_METHODS = {"append", "extend", "insert", "remove", "pop", "update", "c
 
 
 class Conf(NamedTuple):
+    path: str
     values: dict[str, Any]
     unknown: frozenset[str] = frozenset()
     """Names that are set to something computed. `*` stands for an import of everything."""
@@ -66,7 +67,7 @@ def read_conf(tree: Tree, path: str) -> Conf:
                 unknown.discard(name)
     constants = (node.value for node in ast.walk(module) if isinstance(node, ast.Constant))
     words = frozenset(word for word in constants if isinstance(word, str))
-    return Conf(values, frozenset(unknown), words)
+    return Conf(path, values, frozenset(unknown), words)
 
 
 def _literal_effect(statement: ast.stmt, values: dict[str, Any]) -> tuple[str, Any]:
@@ -102,4 +103,4 @@ def read_conf_or_nothing(tree: Tree, path: str) -> Conf:
     """For a past commit, whose faults are nobody's concern now."""
     with contextlib.suppress(InputError):
         return read_conf(tree, path)
-    return Conf({})
+    return Conf(path, {})

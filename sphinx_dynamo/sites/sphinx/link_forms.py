@@ -19,7 +19,7 @@ _IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 INDEXES = ("genindex", "modindex", "py-modindex", "search")
 _OUTPUT = re.compile(
     r"_(?:static|images|downloads|modules|sources)(?:/.*)?|objects\.inv|catalog\.json|sitemap\.xml"
-    r"|llms(?:-full)?\.txt|(?:genindex(?:-\w+)?|\w+-(?:mod|routing)?(?:index|table)|search)(?:\.html)?"
+    r"|llms(?:-full)?\.txt|(?:genindex(?:-\w+)?|\w+-(?:modindex|routingtable)|search)(?:\.html)?"
 )
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
 _TEMPLATE_FIELD = re.compile(r"\{\{\s*(uri|scheme|netloc|path|params|query|fragment)\s*\}\}")
@@ -113,7 +113,7 @@ def _matches(pattern: str, text: str) -> bool:
         return False
 
 
-def may_be_object(kind: str, name: str) -> bool:
+def may_be_name(kind: str, name: str) -> bool:
     return kind in (LinkKind.REF, LinkKind.ANY) or (
         kind in (LinkKind.LINK, LinkKind.DEFINITION) and not _FILE_NAME.search(name)
     )

@@ -1,7 +1,4 @@
-"""A Sphinx site's redirects: its own file, and the settings of two other extensions.
-
-A URL here is a document name, which every builder can turn into its own path.
-"""
+"""Reads a Sphinx site's redirects: its own file, and the settings of two other extensions."""
 
 from __future__ import annotations
 
@@ -12,8 +9,8 @@ from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.sites.addresses import SCHEME
-from sphinx_dynamo.sites.site import Redirect
 from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.sites.urls import Redirect
 from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
 
 GONE = "gone"
@@ -62,19 +59,19 @@ def read_redirect_file(
 
 
 def foreign_redirects(
-    tree: Tree, conf: Conf, conf_path: str, root: str, suffixes: tuple[str, ...]
+    tree: Tree, conf: Conf, root: str, suffixes: tuple[str, ...]
 ) -> Iterator[Redirect]:
     """What sphinx-reredirects and rediraffe serve."""
     stated = conf.get("redirects", dict, {}), conf.get("rediraffe_redirects", dict, {})
-    lines = _lines_of_strings(tree.read_text(conf_path)) if any(stated) else {}
+    lines = _lines_of_strings(tree.read_text(conf.path)) if any(stated) else {}
     for source, target in stated[0].items():
         # A wildcard matches only pages that still exist, and replaces them on purpose.
         if isinstance(source, str) and isinstance(target, str) and target and "*" not in source:
             url, _, fragment = target.partition("#")
-            place = Place(conf_path, lines.get(source, 1))
+            place = Place(conf.path, lines.get(source, 1))
             name = source.removesuffix(".html")
             yield Redirect(name, _page_at_url(name, url), fragment, place, source, target)
-    pairs = [(a, b, Place(conf_path, lines.get(a, 1))) for a, b in stated[1].items()]
+    pairs = [(a, b, Place(conf.path, lines.get(a, 1))) for a, b in stated[1].items()]
     file = paths.join(root, conf.get("rediraffe_redirects", str, ""))
     if tree.kind(file) == "file":
         for number, line in enumerate(tree.read_text(file).splitlines(), 1):

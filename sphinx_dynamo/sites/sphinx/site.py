@@ -6,46 +6,43 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError, Place
+from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.findings.rules import OFF, RULES
-from sphinx_dynamo.markup.document import MYST, OPAQUE, ORPHAN, RST, Document, Link, LinkKind
-from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
+from sphinx_dynamo.markup.document import (
+    MYST,
+    OBJECTS,
+    OPAQUE,
+    ORPHAN,
+    RST,
+    Link,
+    LinkKind,
+)
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
-from sphinx_dynamo.sites.site import (
-    Anchors,
-    Listing,
-    Origin,
-    Piece,
-    Redirect,
-    Served,
-    Site,
-    is_for_contributors,
-)
+from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
 from sphinx_dynamo.sites.sphinx import link_forms
 from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
-from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
+from sphinx_dynamo.sites.sphinx.outlines import Outlines
+from sphinx_dynamo.sites.sphinx.redirects import SphinxRedirects
 from sphinx_dynamo.sites.sphinx.sources import (
     MARKDOWN_EXTENSIONS,
+    PAGE_SETTINGS,
     included_lines,
     source_dialects,
     source_files,
 )
-from sphinx_dynamo.yaml_files.editing import remove_lines, scalar
+from sphinx_dynamo.sites.urls import Listing, Served
 
-_PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 _IMAGE_SETTING = re.compile(r"(?:html_logo|html_favicon|latex_logo) *= *[\"']([^\"']+)[\"']")
-_POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
-"""A line that a directive such as `autosummary` could take for a page."""
 
 
 class SphinxSite(Site):
-    advice_for_lost_page = "in redirects.yaml, give it a destination or the word gone"
+    redirects: SphinxRedirects
 
     def __init__(
         self, project: Project, root: str, settings: Settings, conf: Conf, tree: Tree | None = None
@@ -53,7 +50,8 @@ class SphinxSite(Site):
         super().__init__(project, root, _with_suppressed_rules(settings, conf), tree)
         self.is_left_to_build = not conf.unknown.isdisjoint(_POLICY_SETTINGS)
         self.conf = conf
-        self.conf_path = paths.join(root, "conf.py")
+        self.conf_path = conf.path
+        self.redirects, self._outlines = SphinxRedirects(self, conf), Outlines(self, conf)
         self.dialects = source_dialects(conf)
         self.suffixes = tuple(self.dialects)
         self.base_url = conf.get("html_baseurl", str, "") if conf.knows("html_baseurl") else ""
@@ -65,7 +63,7 @@ class SphinxSite(Site):
         return SphinxSite(self.project, self.root, self.settings, conf, tree)
 
     def problems(self) -> list[Finding]:
-        problems = list(self._redirects()[1])
+        problems = list(self.redirects.problems())
         for file in self._source_files():
             page = self.served(self.docname(file))
             if page and page.page != file and self.tree.kind(file):
@@ -147,36 +145,8 @@ class SphinxSite(Site):
         except InputError:
             return Piece(path, dialect)
 
-    def _outline(self, page: str) -> Document:
-        """The headings, ids, labels and traits of a page and all that it includes."""
-
-        def merge() -> Document:
-            pieces = self.pieces(Origin(self.tree.real(page), page, self))
-            whole = Document([], [], [], [], [], [] if pieces else [OPAQUE])
-            for piece in pieces:
-                part = self.library.outline(piece.file, piece.dialect)
-                whole.headings.extend(
-                    h for h in part.headings if piece.first <= h.line <= piece.last
-                )
-                whole.ids.extend(part.ids)
-                whole.labels.extend(part.labels)
-                whole.traits.extend(t for t in part.traits if t != ORPHAN or piece is pieces[0])
-            return whole
-
-        return self.once(f"outline:{page}", merge)
-
     def anchors(self, page: str) -> Anchors:
-        def collect() -> Anchors:
-            outline = self._outline(page)
-            headings = [(heading.text, docutils_id(heading.text)) for heading in outline.headings]
-            ids = heading_aliases(headings)
-            ids.update({name: docutils_id(name) for name in outline.labels})
-            ids.update({name.lower(): docutils_id(name) for name in outline.labels})
-            ids.update({name: name for name in (*ids.values(), *outline.ids)})
-            has_own_slugs = "myst_heading_slug_func" in {*self.conf.values, *self.conf.unknown}
-            return Anchors(ids, OPAQUE not in outline.traits and not has_own_slugs)
-
-        return self.once(f"anchors:{page}", collect)
+        return self._outlines.anchors(page)
 
     def definition_links(self) -> list[tuple[str, Link]]:
         lines = self.tree.read_bytes(self.conf_path).decode(errors="replace").split("\n")
@@ -203,7 +173,7 @@ class SphinxSite(Site):
         if url is None:
             return Served() if link_forms.may_be_elsewhere(address.path, self.base_url) else None
         name = url.removesuffix(".html")
-        if prefix and (self.redirect_for(name) or self.redirect_for(paths.join(name, "index"))):
+        if prefix and (any(map(self.redirects.matching, (name, paths.join(name, "index"))))):
             return Served()
         if prefix and link_forms.is_other_version(url, self.tree, self.root):
             return Served()
@@ -222,45 +192,28 @@ class SphinxSite(Site):
             or url.removesuffix(".html") in self.conf.get("html_additional_pages", dict, {})
         )
 
-    def _labels(self) -> dict[str, tuple[str, str]]:
-        def collect() -> dict[str, tuple[str, str]]:
-            by_title = self.conf.has_extension("sphinx.ext.autosectionlabel")
-            found = {}
-            for page, name in self.pages().items():
-                outline = self._outline(page)
-                names = [(label, label) for label in outline.labels]
-                if by_title:
-                    titles = [heading.text for heading in outline.headings]
-                    names += [(prefix + t, t) for t in titles for prefix in ("", f"{name}:")]
-                for label, text in names:
-                    found[" ".join(label.lower().split())] = (page, docutils_id(text))
-            return found
-
-        return self.once("labels", collect)
-
     def label(self, name: str) -> tuple[str, str] | None:
-        return self._labels().get(" ".join(name.lower().split()))
+        return self._outlines.labels().get(" ".join(name.lower().split()))
 
     def labels(self) -> Iterable[str]:
-        return self._labels()
+        return self._outlines.labels()
 
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
         if link_forms.is_always_known(link.kind, name, self.conf):
             return True
         if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
             return ":" in name or not self.conf.knows("source_suffix")
-        return link_forms.may_be_object(link.kind, name) and self._has_unseen_names()
+        if not link_forms.may_be_name(link.kind, name):
+            return False
+        may_be_object = link.kind != LinkKind.REF and self._outlines.anywhere(OBJECTS)
+        return (may_be_object and "-" not in name) or self.once("unseen", self._has_unseen_labels)
 
-    def _has_unseen_names(self) -> bool:
-        conf = self.conf
-        return self.once(
-            "unseen",
-            lambda: (
-                conf.has_extension("sphinx.ext.intersphinx", *_GENERATORS)
-                or not conf.knows("extensions", "rst_epilog", "rst_prolog")
-                or any(OPAQUE in self._outline(page).traits for page in self.pages())
-                or self._lists_generated_pages()
-            ),
+    def _has_unseen_labels(self) -> bool:
+        return (
+            self.conf.has_extension("sphinx.ext.intersphinx", *_GENERATORS)
+            or not self.conf.knows("extensions", "rst_epilog", "rst_prolog")
+            or self._outlines.anywhere(OPAQUE)
+            or self._lists_generated_pages()
         )
 
     def _lists_generated_pages(self) -> bool:
@@ -295,13 +248,13 @@ class SphinxSite(Site):
         conf = self.conf
         name = conf.get("root_doc", str, conf.get("master_doc", str, "index"))
         root = self.served(name)
-        settings = ("root_doc", "master_doc", "dynamo_unlisted", *_PAGE_SETTINGS)
+        settings = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
         if not root or not conf.knows(*settings) or conf.has_extension("sphinx_external_toc"):
             return None
         return [root.page]
 
     def stands_apart(self, page: str) -> bool:
-        return ORPHAN in self._outline(page).traits
+        return ORPHAN in self._outlines.of(page).traits
 
     def is_page_by_accident(self, page: str) -> bool:
         """In a reStructuredText site, a README.md is a page only because MyST comes with us."""
@@ -313,52 +266,13 @@ class SphinxSite(Site):
         )
 
     def may_be_listed(self, page: str) -> bool:
-        def names_on_opaque_pages() -> set[str]:
-            return {
-                name
-                for reading in self.readings()
-                if OPAQUE in self._outline(reading.page).traits
-                for piece in self.pieces(reading)
-                if not self.library.problems(piece.file, piece.dialect)
-                for entry in _POSSIBLE_ENTRY.findall(self.tree.read_text(piece.file))
-                for name in re.split("[./]", entry)
-            }
-
         name = paths.name(self.docname(page)).rpartition(".")[2]
-        return name in self.once("opaque-names", names_on_opaque_pages)
+        return name in self._outlines.possible_entries()
 
     def may_be_linked(self, page: str) -> bool:
-        return OPAQUE in self._outline(page).traits
+        return self._outlines.has_unseen_ids(page)
 
-    # Redirects
-
-    @property
-    def redirect_file(self) -> str:
-        if self.settings.redirects:
-            return self.settings.redirects
-        file = paths.join(paths.parent(self.conf_path), "redirects.y")
-        return file + ("ml" if self.tree.kind(file + "ml") else "aml")
-
-    def _redirects(self) -> tuple[list[Redirect], list[Finding]]:
-        def read() -> tuple[list[Redirect], list[Finding]]:
-            own, problems = read_redirect_file(self.tree, self.redirect_file, self.suffixes)
-            try:
-                own += foreign_redirects(
-                    self.tree, self.conf, self.conf_path, self.root, self.suffixes
-                )
-            except InputError as error:
-                problems += error.findings
-            return own, problems
-
-        return self.once("redirects", read)
-
-    def redirects(self) -> list[Redirect] | None:
-        settings = ("redirects", "rediraffe_redirects", "dynamo_redirects", *_PAGE_SETTINGS)
-        return self._redirects()[0] if self.conf.knows(*settings) else None
-
-    def redirect_for(self, url: str) -> Redirect | None:
-        redirects = self._redirects()[0]
-        return self.once("sources", lambda: {r.source: r for r in reversed(redirects)}).get(url)
+    # URLs
 
     def served(self, url: str) -> Served | None:
         page = self.once("by-name", lambda: {name: p for p, name in self.listings()}).get(url)
@@ -371,29 +285,6 @@ class SphinxSite(Site):
     def former_url(self, path: str) -> str | None:
         is_source = path.endswith(self.suffixes) and paths.is_under(path, self.root)
         return self.docname(path) if is_source else None
-
-    def hidden_by(self, redirect: Redirect) -> Served | None:
-        served = self.served(redirect.source)
-        return served if served and served.page else None
-
-    def redirect_destination(self, path: str, old_url: str) -> str | None:
-        if page := self.page_at(path):
-            return paths.relative(page, self.root)
-        hosting = self.project.hosting
-        return hosting.file_url(path, ref=hosting.branch) if hosting else GONE
-
-    def redirect_source(self, listing: Listing) -> str:
-        return paths.relative(listing.page, self.root)
-
-    def add_redirect(self, listing: Listing, destination: str) -> list[Edit]:
-        line = f"{scalar(self.redirect_source(listing))}: {scalar(destination)}\n"
-        return [Edit(self.redirect_file, END_OF_FILE, 1, "", line)]
-
-    def remove_redirect(self, redirect: Redirect) -> list[Edit]:
-        if redirect.destination_place is None:
-            return []
-        text, first = self.tree.read_text(self.redirect_file), redirect.place.line
-        return [remove_lines(text, self.redirect_file, first, redirect.destination_place.line)]
 
 
 def _with_suppressed_rules(settings: Settings, conf: Conf) -> Settings:

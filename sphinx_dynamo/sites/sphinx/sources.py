@@ -11,6 +11,7 @@ from sphinx_dynamo.repository.working_tree import WorkingTree
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
+PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
 _NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
 
 

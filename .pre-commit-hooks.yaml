@@ -1,0 +1,7 @@
+- id: sphinx-dynamo
+  name: sphinx-dynamo check
+  description: Checks links, navigation, redirects, catalogs and matrices.
+  entry: sphinx-dynamo check
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,7 @@
+project = "sphinx-dynamo"
+extensions = ["sphinx_dynamo"]
+exclude_patterns = ["_build"]
+html_theme = "furo"
+html_title = "sphinx-dynamo"
+myst_enable_extensions = ["colon_fence"]
+myst_heading_anchors = 3

@@ -1,0 +1,94 @@
+"""The anchors and labels of a Sphinx site, as far as its sources show them."""
+
+from __future__ import annotations
+
+import re
+
+from sphinx_dynamo.markup.document import OBJECTS, OPAQUE, ORPHAN, Document
+from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
+from sphinx_dynamo.sites.site import Anchors, Origin, Site
+from sphinx_dynamo.sites.sphinx.conf import Conf
+
+_POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
+"""A line that a directive such as `autosummary` could take for a page."""
+
+
+class Outlines:
+    def __init__(self, site: Site, conf: Conf) -> None:
+        self._site, self._conf = site, conf
+
+    def of(self, page: str) -> Document:
+        """The headings, ids, labels and traits of a page and all that it includes."""
+        site = self._site
+
+        def merge() -> Document:
+            pieces = site.pieces(Origin(site.tree.real(page), page, site))
+            whole = Document([], [], [], [], [], [] if pieces else [OPAQUE])
+            for piece in pieces:
+                part = site.library.outline(piece.file, piece.dialect)
+                whole.headings.extend(
+                    h for h in part.headings if piece.first <= h.line <= piece.last
+                )
+                whole.ids.extend(part.ids)
+                whole.labels.extend(part.labels)
+                whole.traits.extend(t for t in part.traits if t != ORPHAN or piece is pieces[0])
+            return whole
+
+        return site.once(f"outline:{page}", merge)
+
+    def has_unseen_ids(self, page: str) -> bool:
+        return not {OPAQUE, OBJECTS}.isdisjoint(self.of(page).traits)
+
+    def anywhere(self, trait: str) -> bool:
+        pages = self._site.pages()
+        return self._site.once(
+            f"any:{trait}", lambda: any(trait in self.of(p).traits for p in pages)
+        )
+
+    def anchors(self, page: str) -> Anchors:
+        def collect() -> Anchors:
+            outline, conf = self.of(page), self._conf
+            headings = [(heading.text, docutils_id(heading.text)) for heading in outline.headings]
+            ids = heading_aliases(headings)
+            for name in outline.labels:
+                ids[name] = ids[name.lower()] = docutils_id(name)
+            ids.update({name: name for name in (*ids.values(), *outline.ids)})
+            has_own_slugs = "myst_heading_slug_func" in {*conf.values, *conf.unknown}
+            return Anchors(ids, not (self.has_unseen_ids(page) or has_own_slugs), has_numbered=True)
+
+        return self._site.once(f"anchors:{page}", collect)
+
+    def labels(self) -> dict[str, tuple[str, str]]:
+        """Each label's page and id."""
+
+        def collect() -> dict[str, tuple[str, str]]:
+            by_title = self._conf.has_extension("sphinx.ext.autosectionlabel")
+            found = {}
+            for page, name in self._site.pages().items():
+                outline = self.of(page)
+                names = [(label, label) for label in outline.labels]
+                if by_title:
+                    titles = [heading.text for heading in outline.headings]
+                    names += [(prefix + t, t) for t in titles for prefix in ("", f"{name}:")]
+                for label, text in names:
+                    found[" ".join(label.lower().split())] = (page, docutils_id(text))
+            return found
+
+        return self._site.once("labels", collect)
+
+    def possible_entries(self) -> set[str]:
+        """The words that unknown directives may turn into toctree entries."""
+        site = self._site
+
+        def collect() -> set[str]:
+            return {
+                name
+                for reading in site.readings()
+                if OPAQUE in self.of(reading.page).traits
+                for piece in site.pieces(reading)
+                if not site.library.problems(piece.file, piece.dialect)
+                for entry in _POSSIBLE_ENTRY.findall(site.tree.read_text(piece.file))
+                for name in re.split("[./]", entry)
+            }
+
+        return site.once("possible-entries", collect)
