@@ -31,11 +31,13 @@ def run(options: Namespace) -> int:
             findings = [finding for finding in findings if is_wanted(finding.path)]
             fixable = [finding for finding in findings if finding.edits]
             if options.diff:
-                return _show_diff(survey, fixable, findings)
+                _fix(survey, fixable, only_show=True)
+                print(summary(findings), file=sys.stderr)
+                return status_of(findings)
             if not (options.fix and fixable and rounds_left):
                 _note_unread_sites(survey)
                 break
-            _fix(survey, fixable)
+            _fix(survey, fixable, only_show=False)
             fixed += len(fixable)
     if options.format != "text":
         sys.stdout.write(FORMATS[options.format](findings))
@@ -92,23 +94,17 @@ def _update_baselines(
     return 0
 
 
-def _show_diff(survey: Survey, fixable: list[Finding], findings: list[Finding]) -> int:
-    from sphinx_dynamo.repository.planned_tree import PlannedTree
-
-    plan = PlannedTree(survey.project.tree)
-    plan.apply(edit for finding in fixable for edit in finding.edits)
-    sys.stdout.writelines(plan.diff())
-    print(summary(findings), file=sys.stderr)
-    return status_of(findings)
-
-
-def _fix(survey: Survey, fixable: list[Finding]) -> None:
+def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
+    from sphinx_dynamo.moves.rst_layout import with_layout
     from sphinx_dynamo.repository.planned_tree import PlannedTree
     from sphinx_dynamo.repository.writing import carry_out
 
     plan = PlannedTree(survey.project.tree)
-    plan.apply(edit for finding in fixable for edit in finding.edits)
-    carry_out(survey.project.tree, plan)
+    plan.apply(with_layout(plan, (edit for finding in fixable for edit in finding.edits)))
+    if only_show:
+        sys.stdout.writelines(plan.diff())
+    else:
+        carry_out(survey.project.tree, plan)
 
 
 def _note_unread_sites(survey: Survey) -> None:

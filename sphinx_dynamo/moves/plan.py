@@ -15,6 +15,7 @@ from sphinx_dynamo.links.resolver import INDEX_NAMES
 from sphinx_dynamo.links.symlinks import symlink_link
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.moves.requests import Moves
+from sphinx_dynamo.moves.rst_layout import with_layout
 from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.planned_tree import PlannedTree
@@ -44,7 +45,7 @@ class Plan:
         edits += [self._edit(*item, self._new_url(*item)) for item in resolved if item[2].url]
         by_place = {edit[:3]: edit for edit in reversed(edits) if edit}
         self.links = len(by_place)
-        self.tree.apply(by_place.values())
+        self.tree.apply(with_layout(self.tree, by_place.values()))
         for site in survey.sites:
             self._redirect(site)
         self._rename_in_baselines()

@@ -1,0 +1,122 @@
+"""In reStructuredText a longer link can break a table or a title, so their rules grow with it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from sphinx_dynamo.findings.finding import Edit
+from sphinx_dynamo.repository.tree import Tree
+
+_GRID_RULE = re.compile(r"\s*\+[-=+]+\+\s*")
+_SIMPLE_RULE = re.compile(r"\s*=+(?: +=+)+\s*")
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{3,}\s*")
+
+
+def with_layout(tree: Tree, edits: Iterable[Edit]) -> list[Edit]:
+    """The edits, with those in tables and titles widened to keep the markup valid."""
+    kept: list[Edit] = []
+    by_file: dict[str, dict[int, list[Edit]]] = {}
+    for edit in dict.fromkeys(edits):
+        if (
+            edit.path.endswith(".rst")
+            and edit.line
+            and edit.old
+            and "\n" not in edit.old + edit.new
+        ):
+            by_file.setdefault(edit.path, {}).setdefault(edit.line - 1, []).append(edit)
+        else:
+            kept.append(edit)
+    for path, by_line in by_file.items():
+        lines = re.split(r"\r?\n", tree.read_text(path))
+        for first, end, columns in _tables(lines):
+            if any(number in by_line for number in range(first, end)):
+                rows = [_cells(lines[n], columns, by_line.pop(n, [])) for n in range(first, end)]
+                for number, line in enumerate(_laid_out(rows, columns), first):
+                    kept.append(Edit(path, number + 1, 1, lines[number], line))
+        for number, line_edits in by_line.items():
+            kept += line_edits
+            kept += _longer_adornments(lines, number, line_edits)
+    return kept
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def _longer_adornments(lines: list[str], number: int, edits: list[Edit]) -> Iterator[Edit]:
+    under = lines[number + 1].rstrip() if number + 1 < len(lines) else ""
+    if _ADORNMENT.fullmatch(under):
+        width = _width(lines[number].rstrip()) + sum(_width(e.new) - _width(e.old) for e in edits)
+        for row in (number - 1, number + 1):
+            if row >= 0 and lines[row].rstrip() == under and width > len(under):
+                yield Edit(edits[0].path, row + 1, 1, under, under[0] * width)
+
+
+def _tables(lines: list[str]) -> Iterator[tuple[int, int, list[int]]]:
+    """Each table's first line, the line after it, and the columns at which its cells start."""
+    end = 0
+    for first, line in enumerate(lines):
+        if first < end:
+            continue
+        end = first + 1
+        if _GRID_RULE.fullmatch(line):
+            while end < len(lines) and lines[end].lstrip().startswith(("+", "|")):
+                end += 1
+            rules = filter(_GRID_RULE.fullmatch, lines[first:end])
+            yield (
+                first,
+                end,
+                sorted({m.start() for rule in rules for m in re.finditer(r"\+", rule)}),
+            )
+        elif _SIMPLE_RULE.fullmatch(line):
+            rules_below = (n for n in range(end, len(lines)) if _SIMPLE_RULE.fullmatch(lines[n]))
+            end = next(
+                (n + 1 for n in rules_below if not "".join(lines[n + 1 : n + 2]).strip()), end
+            )
+            yield first, end, [match.start() for match in re.finditer("=+", line)]
+
+
+def _cells(line: str, columns: list[int], edits: list[Edit]) -> list[tuple[int, str]]:
+    """A row cut where it has a cell's edge, and edited: each part with its first column."""
+    offsets: dict[int, int] = {}
+    column = 0
+    for offset, character in enumerate(line):
+        offsets.setdefault(column, offset)
+        column += _width(character)
+    is_grid = line.lstrip().startswith(("+", "|"))
+    cuts = [(0, 0)] + [
+        (column, at)
+        for column in columns
+        if (at := offsets.get(column)) and (line[at] in "+|" if is_grid else line[at - 1] == " ")
+    ]
+    cells = []
+    for (column, start), (_, stop) in pairwise([*cuts, (0, len(line))]):
+        text = line[start:stop]
+        for edit in sorted(edits, reverse=True):
+            if start < edit.column <= stop:
+                at = edit.column - 1 - start
+                text = text[:at] + edit.new + text[at + len(edit.old) :]
+        cells.append((column, text))
+    return cells
+
+
+def _laid_out(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator[str]:
+    shift = dict.fromkeys([0, *columns], 0)
+    spans = [(stop, start, text) for row in rows for (start, text), (stop, _) in pairwise(row)]
+    gap = min((len(t) - len(t.rstrip()) for *_, t in spans if re.fullmatch("=+ +", t)), default=1)
+    for stop, start, text in sorted(spans):
+        needed = _width(text.rstrip()) + gap * text.endswith(" ") - (stop - start) + shift[start]
+        for column in columns[columns.index(stop) :]:
+            shift[column] = max(shift[column], needed)
+    for row in rows:
+        line = ""
+        for (start, text), (stop, _) in pairwise(row):
+            content, growth = text.rstrip(), shift[stop] - shift[start]
+            if re.fullmatch(r"\+?(?:-+|=+)", content):
+                content += content[-1] * growth
+            line += content + " " * (stop - start + growth - _width(content))
+        yield line + row[-1][1]

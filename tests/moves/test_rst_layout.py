@@ -1,0 +1,51 @@
+from repos import site
+
+PAGE = """\
+See :doc:`a`
+============
+
++----------+-------------------------------------+
+| 安装     | :doc:`a` and :doc:`a`               |
++==========+=====================================+
+| :doc:`a` | x                                   |
++----------+-------------------------------------+
+| Both columns: :doc:`a`                         |
++------------------------------------------------+
+
+========  ========  ====
+One       Two       End
+========  ========  ====
+:doc:`a`  x         :doc:`a`
+y         z
+========  ========  ====
+"""
+WIDENED = """\
+See :doc:`longer`
+=================
+
++---------------+-------------------------------------+
+| 安装          | :doc:`longer` and :doc:`longer`     |
++===============+=====================================+
+| :doc:`longer` | x                                   |
++---------------+-------------------------------------+
+| Both columns: :doc:`longer`                         |
++-----------------------------------------------------+
+
+=============  ========  ====
+One            Two       End
+=============  ========  ====
+:doc:`longer`  x         :doc:`longer`
+y              z
+=============  ========  ====
+"""
+
+
+def test_tables_and_titles_stay_valid_as_links_grow_and_shrink(repo):
+    repo.write(site("a.md", "r.rst")).write({"docs/r.rst": PAGE}).commit()
+    assert repo.run("mv", "docs/a.md", "docs/longer.md").status == 0
+    assert repo.read("docs/r.rst") == WIDENED
+    repo.commit()
+    repo.git("mv", "docs/longer.md", "docs/b.md")
+    assert repo.check("--fix") == []
+    assert "| :doc:`b`      | x " in repo.read("docs/r.rst")
+    assert repo.build("-W").log == ""
