@@ -84,7 +84,7 @@ def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
 def _why_missing(
     project: Project, written: str, candidates: list[str], unpublished: str | None
 ) -> str:
-    if paths.is_outside(candidates[0]):
+    if paths.is_outside(project.tree.real(candidates[0])):
         return f"{written} leads out of the repository"
     if unpublished:
         return f"{written} names {unpublished}, which is not a page of the site"

@@ -197,3 +197,12 @@ def test_one_application_can_build_twice(repo, tmp_path):
         app.build()
     assert log.getvalue().count("[dynamo.") == 1
     assert 'href="b.html"><span class="std std-doc">t<' in (tmp_path / "out/a.html").read_text()
+
+
+def test_a_file_outside_the_repository_is_never_published(repo, tmp_path):
+    (tmp_path / "secret.txt").write_text("s3cr3t")
+    page = '# A\n\n<p><img src="../../secret.txt"></p>\n\n[t](../../secret.txt) [t](via.txt)\n'
+    repo.write(site("a.md")).write({"docs/a.md": page}).symlink("docs/via.txt", "../../secret.txt")
+    build = repo.build()
+    assert [finding[2] for finding in build.findings] == [3, 5, 5]
+    assert not list(build.folder.glob("_[di]*/**/*.txt"))
