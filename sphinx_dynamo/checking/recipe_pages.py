@@ -16,6 +16,8 @@ from sphinx_dynamo.regions.generate import render_region
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.fern.new_pages import navigation_entry
 from sphinx_dynamo.sites.fern.site import FernSite
+from sphinx_dynamo.yaml_files.editing import append_pair
+from sphinx_dynamo.yaml_files.loader import Table, load_yaml
 
 
 def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
@@ -51,9 +53,18 @@ def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
             edits = (
                 Edit(page, END_OF_FILE, 1, "", text),
                 *navigation_entry(site, page, recipe.title, siblings),
+                *_naming(site, recipe.path, page),
             )
             message = f"the recipe {recipe.id} has no page; `sphinx-dynamo generate` writes {page}"
             findings.append(
                 Place(recipe.path).finding("generated-stale", message, page)._replace(edits=edits)
             )
     return findings
+
+
+def _naming(site: FernSite, recipe_file: str, page: str) -> list[Edit]:
+    """With its page named, a recipe keeps that page when it moves."""
+    entry = load_yaml(site.tree, recipe_file, [])
+    if not isinstance(entry, Table) or "page" in entry:
+        return []
+    return append_pair(entry, "page", paths.relative(page, site.root))

@@ -95,12 +95,12 @@ def _update_baselines(
 
 
 def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
-    from sphinx_dynamo.moves.rst_layout import with_layout
+    from sphinx_dynamo.moves.editing import apply_edits
     from sphinx_dynamo.repository.planned_tree import PlannedTree
     from sphinx_dynamo.repository.writing import carry_out
 
     plan = PlannedTree(survey.project.tree)
-    plan.apply(with_layout(plan, (edit for finding in fixable for edit in finding.edits)))
+    apply_edits(plan, (edit for finding in fixable for edit in finding.edits))
     if only_show:
         sys.stdout.writelines(plan.diff())
     else:

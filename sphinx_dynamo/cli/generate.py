@@ -10,6 +10,7 @@ from sphinx_dynamo.checking.recipe_pages import missing_recipe_pages
 from sphinx_dynamo.checking.region_links import link_speller
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
 from sphinx_dynamo.findings.formats import summary
+from sphinx_dynamo.moves.editing import apply_edits
 from sphinx_dynamo.regions.generate import region_findings
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
@@ -35,7 +36,7 @@ def run(options: Namespace) -> int:
                 print(f"{summary(shown)} Nothing was written." if shown else _CURRENT)
                 return status_of(shown)
             plan = PlannedTree(project.tree)
-            plan.apply(edit for finding in findings for edit in finding.edits)
+            apply_edits(plan, (edit for finding in findings for edit in finding.edits))
             carry_out(project.tree, plan)
             has_new_pages = any(page.target not in written for page in pages)
             written.update(plan.changed(), (page.target for page in pages))

@@ -142,7 +142,7 @@ def main(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return COULD_NOT_RUN
-    except (UsageError, OSError) as error:
+    except (UsageError, OSError, UnicodeError) as error:
         print(f"sphinx-dynamo: {one_line(str(error))}", file=sys.stderr)
         return COULD_NOT_RUN
     except InputError as error:

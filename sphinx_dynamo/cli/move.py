@@ -6,8 +6,10 @@ import gc
 import os
 import sys
 from argparse import Namespace
+from typing import NamedTuple
 
 from sphinx_dynamo.checking import baseline
+from sphinx_dynamo.checking.data import check_data
 from sphinx_dynamo.checking.policy import levelled
 from sphinx_dynamo.checking.rules import check_site
 from sphinx_dynamo.checking.survey import Survey
@@ -16,43 +18,70 @@ from sphinx_dynamo.findings.finding import Finding, UsageError
 from sphinx_dynamo.findings.formats import count_of
 from sphinx_dynamo.moves.plan import Plan
 from sphinx_dynamo.moves.requests import Moves, Request, read_move_list
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
 
 
+class _Done(NamedTuple):
+    root: str
+    known: list[baseline.Known]
+    """The faults from before the move."""
+    lost: list[Finding]
+    has_data: bool
+
+
 def run(options: Namespace) -> int:
-    root, known = _move(options)
-    if known is None:
+    done = _move(options)
+    if done is None:
         return 0
     gc.collect()  # the first reading of the repository is no longer needed
-    with open_survey(folder=root) as survey:
-        left, _ = baseline.subtract(_site_findings(survey), known)
+    with open_survey(folder=done.root) as survey:
+        new, _ = baseline.subtract(_findings(survey, done.has_data), done.known)
+        # A region may show a path as text, as in a command.
+        stale = [finding for finding in new if finding.rule == "generated-stale"]
+        regions = PlannedTree(survey.project.tree)
+        regions.apply(edit for finding in stale for edit in finding.edits)
+        carry_out(survey.project.tree, regions)
+    left = done.lost + [finding for finding in new if finding not in stale]
     if left:
         print("\nWhat the move leaves for you to decide:\n")
         print_findings(left)
     return status_of(left)
 
 
-def _move(options: Namespace) -> tuple[str, list[baseline.Known] | None]:
-    """The repository's root, and the faults from before the move; None after a dry run."""
+def _move(options: Namespace) -> _Done | None:
     with open_survey() as survey:
         project, moves = survey.project, _moves(survey, options)
         plan = Plan(survey, moves)
-        moved = count_of(len(moves.files), "file")
+        reports = map(survey.report, survey.readings())
+        for unread in (f for r in reports for f in r.findings if f.rule == "file-unreadable"):
+            print(f"{unread.message}. Its links are not mended.", file=sys.stderr)
+        moved = count_of(max(len(moves.files), len(moves.pairs)), "file")
         mended = f"{count_of(plan.links, 'link')} and {count_of(plan.redirects, 'redirect')}"
         if options.dry_run:
             sys.stdout.writelines(plan.tree.diff())
             print(f"Would move {moved}, and write {mended}.", file=sys.stderr)
-            return project.root, None
-        known = baseline.renamed(baseline.entries_for(_site_findings(survey)), moves.after)
+            return None
+        touched = [*moves.files, *plan.tree.changed()]
+        has_data = any(
+            path.endswith((".yaml", ".yml")) and paths.name(path) != "redirects.yaml"
+            for path in touched
+        )
+        known = baseline.renamed(baseline.entries_for(_findings(survey, has_data)), moves.after)
         carry_out(project.tree, plan.tree, list(moves.pairs.items()))
     print(f"Moved {moved}, and wrote {mended}.")
-    return project.root, known
+    return _Done(project.root, known, plan.lost, has_data)
 
 
-def _site_findings(survey: Survey) -> list[Finding]:
-    """Outside the sites every link can be mended. Inside, a page may lose its listing."""
-    found = (levelled(check_site(survey, site, None), site.settings) for site in survey.sites)
-    return [finding for findings in found for finding in findings]
+def _findings(survey: Survey, with_data: bool) -> list[Finding]:
+    """What a move can leave unmended: a page's listing, and what is made from YAML."""
+    found = levelled(
+        check_data(survey, survey.uses()) if with_data else (), survey.project.settings
+    )
+    for site in survey.sites:
+        found += levelled(check_site(survey, site, None), site.settings)
+    return found
 
 
 def _moves(survey: Survey, options: Namespace) -> Moves:

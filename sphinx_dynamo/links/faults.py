@@ -7,7 +7,13 @@ import re
 from sphinx_dynamo.findings.finding import Edit, Finding
 from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.links.outcome import FILE, LEFT_ALONE, LEFT_TO_SPHINX, NOWHERE, Outcome, fault
-from sphinx_dynamo.links.repairs import Repair, find_repair, respell, similar_name
+from sphinx_dynamo.links.repairs import (
+    Repair,
+    find_repair,
+    respell,
+    route_for_every_page,
+    similar_name,
+)
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -70,7 +76,8 @@ def _spell_repair(
     page = site.page_at(repair.target) if site else None
     if site and site.reads_as_url(link, address) and not page:
         return None
-    return respell(link, origin, address, repair.route, repair.target, bool(page))
+    shared = site and repair.page_moved and route_for_every_page(repair.route, origin, site.root)
+    return respell(link, origin, address, shared or repair.route, repair.target, bool(page))
 
 
 def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
@@ -128,7 +135,7 @@ def unpublished(
 
 def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     """`meant` is where the link would lead if it were written rightly."""
-    column, right = link.detail
+    column, right, is_certain = link.detail
     if right is None:
         message = f"{link.text} is shown as text: nothing defines [{link.target}]"
         return Finding("link-syntax", origin.file, link.line, column, message, link.target)
@@ -139,7 +146,7 @@ def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     repair = meant.finding and meant.finding.edits
     if repair and link.text != link.target:
         right = repair[0].new.join(right.rsplit(link.target, 1))
-    is_sure = link.text != link.target or meant.finding is None
+    is_sure = is_certain and (link.text != link.target or meant.finding is None)
     edits = (Edit(origin.file, link.line, column, link.text, right),) if is_sure else ()
     return Finding(
         "link-syntax", origin.file, link.line, column, message, link.target, right, edits

@@ -22,6 +22,7 @@ class Repair(NamedTuple):
     is_move: bool
     certain: bool
     fragment: str = ""
+    page_moved: bool = False
 
 
 def find_repair(
@@ -36,7 +37,7 @@ def respell(
     link: Link, origin: Origin, address: Address, route: Route, target: str, is_page: bool
 ) -> str | None:
     """A link to `target` in the style of the old one, or in the nearest style that can reach it."""
-    if route.ending != AS_WRITTEN and route.ending != ".*" and not is_page:
+    if route.names_pages_only and not is_page:
         if link.kind in (LinkKind.TOCTREE, LinkKind.DOC, LinkKind.ANY) or "://" in route.prefix:
             return None
         route = Route.from_file(route.beside) if route.beside else route._replace(ending=AS_WRITTEN)
@@ -46,6 +47,15 @@ def respell(
             return Route("", "/").spell(target, address)
         return Route.from_file(origin.page or origin.file).spell(target, address)
     return spelled
+
+
+def route_for_every_page(route: Route, origin: Origin, site_root: str) -> Route | None:
+    """A path that is read from the including page must not suit just the one page that moved."""
+    site = origin.site
+    is_included = site and origin.page and site.tree.real(origin.page) != origin.file
+    if is_included and route.beside == origin.page and not route.prefix:
+        return route._replace(base=site_root, prefix="/", beside="")
+    return None
 
 
 def similar_name(project: Project, path: str) -> str | None:
@@ -94,7 +104,9 @@ class _Search:
                         reason = f"worked before {old} moved here {page_move.when}"
                         reason += f"; its target is now {move.path}" if move else ""
                         certain = page_move.certain and (move is None or move.certain)
-                        yield Repair(move.path if move else path, route, reason, True, certain)
+                        yield Repair(
+                            move.path if move else path, route, reason, True, certain, "", True
+                        )
                         return
 
     def _redirected(self) -> Iterator[Repair]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from sphinx_dynamo.findings.finding import Finding
+from sphinx_dynamo.findings.rules import WARNING
 from sphinx_dynamo.links import faults, source_code
 from sphinx_dynamo.links.anchors import find_anchor, host_anchors, missing_anchor
 from sphinx_dynamo.links.outcome import (
@@ -45,7 +46,9 @@ class Resolver:
         is_built = origin.site and origin.site.is_built
         if outcome.finding and (link.tentative or (not is_built and is_template(link))):
             is_sure = bool(outcome.finding.edits) and outcome.finding.rule == "link-moved"
-            return outcome if is_sure else outcome._replace(finding=None)
+            return outcome._replace(
+                finding=outcome.finding._replace(level=WARNING) if is_sure else None
+            )
         return outcome
 
 
@@ -148,7 +151,7 @@ class _Inquiry:
         return served or self._missing(routes, site)
 
     def _kind_at(self, path: str, route: Route) -> str | None:
-        if route.ending not in (AS_WRITTEN, ".*"):  # such a route names only pages
+        if route.names_pages_only:
             return None
         is_published = self.link.kind in (*CLICKABLE, LinkKind.EMBED)
         if is_published and self.project.git and paths.is_outside(self.tree.real(path)):

@@ -59,9 +59,15 @@ class Collector:
             end -= 1
         self.link(LinkKind.URL, start, end)
 
-    def mistake(self, whole: tuple[int, int], target: tuple[int, int], right: str | None) -> None:
+    def mistake(
+        self,
+        whole: tuple[int, int],
+        target: tuple[int, int],
+        right: str | None,
+        certain: bool = True,
+    ) -> None:
         """Something meant as a link that is shown as text."""
-        detail = [self.position(whole[0])[1], right]
+        detail = [self.position(whole[0])[1], right, certain]
         self.link(LinkKind.SYNTAX, *target, self.text(*whole), detail)
 
     def heading(self, level: int, text: str, offset: int, explicit_id: str = "") -> None:

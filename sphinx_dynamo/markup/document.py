@@ -34,6 +34,8 @@ class LinkKind:
     """A file whose markup becomes part of the page: `include`, or a Fern snippet."""
     FILE: Final = "file"
     """Any other file that a directive or role reads: `literalinclude`, `download`."""
+    MODULE: Final = "module"
+    """A JavaScript import in MDX."""
     PATH: Final = "path"
     """A path that its owner checks, such as a catalog asset. Moves mend it."""
     SYNTAX: Final = "syntax"
@@ -51,7 +53,7 @@ class Link(NamedTuple):
     detail: Any = None
     """By kind. PATH: the folder it is relative to, if not the file's own. TOCTREE and GLOB:
     [the toctree's line, whether it is hidden]. INCLUDE: its options. SYNTAX: [its column,
-    the right spelling]."""
+    the right spelling, whether that is certain]."""
     tentative: bool = False
     """It stands where only a build knows if it is a link, such as in an unknown directive."""
 

@@ -6,6 +6,7 @@ import re
 
 from sphinx_dynamo.markup.collector import Collector, blanked
 from sphinx_dynamo.markup.document import OPAQUE, LinkKind
+from sphinx_dynamo.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.markup.html import Span
 from sphinx_dynamo.markup.markdown import MarkdownScanner
 
@@ -32,6 +33,12 @@ _SCRIPT_TOKEN = re.compile(
     rb"""[{}]|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`""", re.S
 )
 _INDENT = re.compile(rb"(\n)([ \t]+)")
+_IMPORT = re.compile(rb"""\bfrom\s+["']((?:\.\.?|@)/[^"'\n]++)""")
+_RELATIVE_FILE = re.compile(rb"""["'](\.\.?/[^"'\n]++)(?=["'])""")
+_FRONT_MATTER_FILE = re.compile(
+    rb"""^[ \t]*+["']?(?:[\w:]*image|icon|logo|light|dark)["']?: ++["']?([^\s"':#]++)["']?[ \t]*$""",
+    re.M,
+)
 _EXPLICIT_ID = re.compile(r"\[#([^\]\s]+)\]\s*$|\{#([^}\s]+)\}\s*$")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TITLED = ("Step", "Accordion", "Tab", "ParamField")
@@ -48,6 +55,21 @@ class MdxScanner(MarkdownScanner):
         self._paragraph_end = 0
         self._tick_runs: dict[int, list[int]] = {}
 
+    def scan_file(self) -> None:
+        if front := FRONT_MATTER.match(self.out.data):
+            self._note_possible(_FRONT_MATTER_FILE, LinkKind.EMBED, *front.span())
+        super().scan_file()
+        links = self.out.document.links
+        sure = {(link.line, link.column) for link in links if not link.tentative}
+        links[:] = [x for x in links if not (x.tentative and (x.line, x.column) in sure)]
+
+    def _note_possible(self, pattern: re.Pattern[bytes], kind: str, start: int, end: int) -> None:
+        """Strings that probably name files. They are not judged, but a move mends them."""
+        self.out.tentative = True
+        for match in pattern.finditer(self.out.data, start, end):
+            self.out.link(kind, *match.span(1))
+        self.out.tentative = False
+
     def mask(self, data: bytes) -> bytes:
         masked, at = bytearray(data), 0
         while at < len(data):
@@ -55,6 +77,7 @@ class MdxScanner(MarkdownScanner):
                 end = _block_end(data, block)
                 if block["module"]:
                     names = re.findall(r"\b[A-Z]\w*", self.out.text(at, end))
+                    self._note_possible(_IMPORT, LinkKind.MODULE, at, end)
                     self._imported.update(names)
                     self._noted.update(name.encode() for name in names)
                 masked[at:end], at = b" " * (end - at), max(end, at + 1)
@@ -64,6 +87,8 @@ class MdxScanner(MarkdownScanner):
             if is_script:
                 leads_line = not masked[max(start - 80, 0) : start].rpartition(b"\n")[2].strip()
                 part = data[start:at]
+                if b"./" in part and not part.startswith((b"<!--", b"{/*")):
+                    self._note_possible(_RELATIVE_FILE, LinkKind.EMBED, start, at)
                 masked[start:at] = blanked(part) if leads_line else part.translate(_FILLED)
         # MDX has no indented code. Each indent moves before its line end, which keeps offsets.
         parts = _INDENT.split(masked)

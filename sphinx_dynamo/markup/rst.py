@@ -213,8 +213,13 @@ class _Scanner:
             out.bare_url(*span("url"))
         elif match["destination"]:
             if _PATH_LIKE.match(match["destination"]):
-                right = f"`{out.text(*span('text'))} <{out.text(*span('destination'))}>`__"
-                out.mistake(span(0), span("destination"), right)
+                title = re.sub("[`*]", "", out.text(*span("text")))  # links cannot hold markup
+                right = f"`{title} <{out.text(*span('destination'))}>`__"
+                around = (
+                    match.string[max(match.start() - 1, 0) : match.start()]
+                    + match.string[match.end() : match.end() + 1]
+                )
+                out.mistake(span(0), span("destination"), right, not re.search(rb"[\w*!`]", around))
         elif match["target"]:
             out.document.labels.append(out.text(*span("content")))
         elif role := match["role"] or after[1:-1]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sphinx_dynamo.markup.document import Link, LinkKind, Use
-from sphinx_dynamo.matrix.uses import files_named, written_file
+from sphinx_dynamo.matrix.uses import ROLE, TABLE, candidates, files_named, find_file, written_file
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 
@@ -14,7 +14,8 @@ from sphinx_dynamo.repository import paths
 def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]]:
     named = files_named(project, uses)
     found: list[tuple[str, Link]] = []
-    for use, file in named:
+    lost = [u for u in uses if u.name in (TABLE, ROLE) and u.argument and not find_file(project, u)]
+    for use, file in named + [(use, candidates(use)[0]) for use in lost]:
         written = written_file(use)
         is_own = file.folder == paths.parent(use.path) and use.page and not written.startswith("/")
         detail = None if is_own else file.folder

@@ -139,6 +139,8 @@ class Moves:
             problem = f"{old} does not exist"
         elif tree.in_submodule(old) or tree.in_submodule(new):
             problem = f"{old} cannot move to {new}: one of them belongs to a submodule"
+        elif deleted := [path for path in tree.deleted if paths.is_under(path, old)]:
+            problem = f"{deleted[0]} is deleted, but git still tracks it; `git rm` it first"
         elif paths.is_under(new, old):
             problem = f"{old} cannot move into itself"
         else:

@@ -8,6 +8,7 @@ from sphinx_dynamo.findings.finding import InputError, UsageError
 from sphinx_dynamo.markup.document import ORPHAN, LinkKind
 from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import CommitTree
 from sphinx_dynamo.sites.site import Site
 from sphinx_dynamo.sites.urls import Listing
@@ -45,7 +46,10 @@ def published_at(site: Site, commit: str | None) -> list[Listing]:
         return []
 
     def read() -> list[Listing]:
-        old = site.in_tree(CommitTree(git, commit))
+        tree = CommitTree(git, commit)
+        old = site.in_tree(tree)
+        for conf_path, _, _ in () if old else site.project.history.earlier_paths(site.conf_path):
+            old = old or site.in_tree(tree, paths.parent(conf_path))  # the whole site has moved
         return old.listings() if old else []
 
     rows = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import unquote
 
 from sphinx_dynamo.findings.finding import Finding, Place
 from sphinx_dynamo.links.anchors import find_anchor
@@ -56,7 +58,11 @@ class RedirectCheck:
             message += f"; it moved to {move.path} {move.when}"
         is_unpublished = move.path == old.page and not site.page_at(old.page)  # perhaps on purpose
         is_certain = move.certain and not is_unpublished
-        edits = tuple(site.redirects.add(old, destination)) if is_certain else ()
+        additions = [(old, destination)]
+        short = site.short_url(old.url)
+        if short and not site.redirects.follow(short).served and not site.redirects.matching(short):
+            additions.append((old._replace(url=short), site.short_url(destination) or destination))
+        edits = tuple(edit for pair in additions * is_certain for edit in site.redirects.add(*pair))
         return finding._replace(message=message, fix=destination, edits=edits)
 
     def _shadow(self, redirect: Redirect) -> Finding | None:
@@ -77,7 +83,7 @@ class RedirectCheck:
         site, url = self._site, redirect.destination
         if url is None:
             return None
-        written = paths.join(site.root, redirect.written_destination.partition("#")[0])
+        written = paths.join(site.root, unquote(redirect.written_destination.partition("#")[0]))
         old = self._lost.get(url) or self._lost.get(site.canonical_url(url))
         if old is None and site.former_url(written) == url and not site.served(url):
             old = Listing(written, url)
@@ -108,7 +114,8 @@ class RedirectCheck:
         successor = self._new_home(redirect)
         if successor is None:
             return finding
-        fix = successor[0] + "".join(written.partition("#")[1:])
+        host = "" if "://" in successor[0] else "".join(re.findall(r"^https?://[^/]+", written))
+        fix = host + successor[0] + "".join(re.findall(r"[?#].*", written))
         if redirect.destination_place and successor[1].certain:
             edit = replace_scalar(site.tree.read_text(place.path), place, written, fix)
             finding = finding._replace(edits=(edit,))

@@ -17,20 +17,21 @@ from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.working_tree import WorkingTree
 
 _PATHS_PER_COMMAND = 100
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def carry_out(tree: WorkingTree, plan: PlannedTree, moves: Sequence[tuple[str, str]] = ()) -> None:
     """`moves` are the files and folders to move, as pairs of repository paths."""
     writer = _Writer(tree)
     try:
-        with _handling(signal.default_int_handler, signal.SIGTERM):
+        with _handling(signal.default_int_handler, *_ENDINGS):
             writer.move_all(moves)
             for path, content in plan.contents.items():
                 writer.write(path, content)
             for path in sorted(plan.retargeted):
                 writer.retarget(path, plan.symlinks[path])
     except BaseException as error:
-        with _handling(signal.SIG_IGN, signal.SIGINT, signal.SIGTERM):
+        with _handling(signal.SIG_IGN, signal.SIGINT, *_ENDINGS):
             writer.undo()
         if isinstance(error, OSError | GitError):
             raise UsageError(f"{error}; nothing was changed") from error

@@ -67,6 +67,8 @@ class Address(NamedTuple):
         return path + self.tail
 
 
+IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+MODULE_SUFFIXES = (".tsx", ".jsx", ".ts", ".js")
 AS_WRITTEN: Final = "as written"
 ANY_SOURCE: Final = "any source suffix"
 """A toctree finds `a.rst` by the entry `a.md` too."""
@@ -89,6 +91,10 @@ class Route(NamedTuple):
     @classmethod
     def from_file(cls, path: str) -> Route:
         return cls(paths.parent(path), beside=path)
+
+    @property
+    def names_pages_only(self) -> bool:
+        return self.ending != AS_WRITTEN and self.suffixes not in (IMAGE_SUFFIXES, MODULE_SUFFIXES)
 
     def after(self, moved_file: str) -> Route:
         """This route once the file it is beside has the given path."""
@@ -127,7 +133,7 @@ class Route(NamedTuple):
             path = ""
         elif written.endswith("/") and (self.ending == "/" or not paths.suffix(target)):
             path += "/"
-        starts_with_scheme = not self.prefix and ":" in path.partition("/")[0]
-        if (written.startswith("./") or starts_with_scheme) and not re.match(r"\.\.?(/|$)", path):
+        is_misread = not self.prefix and (":" in path.partition("/")[0] or path == "self")
+        if (written.startswith("./") or is_misread) and not re.match(r"\.\.?(/|$)", path):
             path = "./" + path
         return self.prefix + like.with_path(path)

@@ -60,6 +60,8 @@ class Anchors(NamedTuple):
 
 class Site(ABC):
     redirects: RedirectTable
+    conf_path: str
+    """The file that makes its folder a site."""
     orphan_level = ""
     """The level of `nav-orphan`, where it differs from the rule's default."""
     is_left_to_build = False
@@ -83,8 +85,8 @@ class Site(ABC):
         return self.cache.stored(f"site:{self.root}:stored:{name}", compute)
 
     @abstractmethod
-    def in_tree(self, tree: Tree) -> Site | None:
-        """The same site in a commit or after a planned move, if it exists there."""
+    def in_tree(self, tree: Tree, root: str | None = None) -> Site | None:
+        """The same site in a commit or after a planned move, if it exists there at `root`."""
 
     @abstractmethod
     def problems(self) -> list[Finding]:
@@ -120,6 +122,9 @@ class Site(ABC):
             return urls
 
         return self.once("pages", first_urls)
+
+    def listing_set(self) -> set[Listing]:
+        return self.once("listing-set", lambda: set(self.listings()))
 
     def page_at(self, path: str) -> str | None:
         """The page that a path names: directly, or as either end of a symlink."""
@@ -298,6 +303,10 @@ class Site(ABC):
     def canonical_url(self, url: str) -> str:
         """The form in which `listings` gives a URL that has several."""
         return url
+
+    def short_url(self, url: str) -> str | None:
+        """Another URL that serves the same, as in a default version."""
+        return None
 
     def former_url(self, path: str) -> str | None:
         """The URL that a file would have, where its path alone decides that."""

@@ -6,9 +6,10 @@ import json
 import re
 
 from sphinx_dynamo.findings.finding import Edit, Place
-from sphinx_dynamo.yaml_files.loader import Items, Node, Table
+from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text
 
 _PLAIN = re.compile(r"[\w/.](?:[^\s:,\[\]{}]|:(?=\S)| (?![ #]|$))*")
+_FIRST_DASH = re.compile(r"(?:[&!]\S+\s+|#.*\s+)*+(- *)")
 
 
 def scalar(text: str, quote: bool = False) -> str:
@@ -19,7 +20,7 @@ def scalar(text: str, quote: bool = False) -> str:
 
 def replace_scalar(text: str, place: Place, old: str, new: str) -> Edit:
     """Replace a whole one-line value, whose content starts at `place`, in its own quoting."""
-    before = text.split("\n", place.line)[place.line - 1][: place.column - 1]
+    before = re.split(r"\r\n?|\n", text, maxsplit=place.line)[place.line - 1][: place.column - 1]
     if before.endswith("'"):
         new = new.replace("'", "''")
     else:
@@ -33,29 +34,34 @@ def remove_lines(text: str, path: str, first: int, last: int) -> Edit:
     return Edit(path, first, 1, old, "")
 
 
-def last_line(node: Node) -> int:
-    """A block collection's own end mark lies past any comments that follow it."""
-    children = list(node.values()) if isinstance(node, Table) else node
-    if isinstance(children, list) and children and not getattr(node, "is_flow", False):
-        return max(map(last_line, children))
-    return node.end_place.line - (node.end_place.column == 1)
+def clear(empty: Node) -> Edit:
+    """Remove a null, `[]` or `{}`, so that a block can follow in its place."""
+    written = str(empty) if isinstance(empty, Text) else "[]" if isinstance(empty, Items) else "{}"
+    return Edit(*empty.place, written, "")
 
 
-def insert_mapping(items: Items, index: int, fields: dict[str, str]) -> Edit:
+def append_pair(table: Table, key: str, value: str) -> list[Edit]:
+    pair, (path, line, column) = f"{scalar(key)}: {scalar(value)}", table.place
+    if not table:
+        return [clear(table), Edit(path, line + 1, 1, "", pair + "\n")]
+    if table.is_flow:
+        return [Edit(path, line, column + 1, "", pair + ", ")]
+    indent = " " * (table.key(next(reversed(table))).place.column - 1)
+    return [Edit(path, table.last_line + 1, 1, "", f"{indent}{pair}\n")]
+
+
+def insert_mapping(text: str, items: Items, index: int, fields: dict[str, str]) -> Edit:
     """Add a mapping to a list before its item `index`, laid out like its neighbours."""
     pairs = [f"{key}: {value}" for key, value in fields.items()]
     if items.is_flow:
         flow = "{" + ", ".join(pairs) + "}"
-        if index < len(items):
-            return Edit(*items[index].place, "", flow + ", ")
-        path, line, column = items.place
-        return (
-            Edit(*items[-1].end_place, "", ", " + flow)
-            if items
-            else Edit(path, line, column + 1, "", flow + ", ")
-        )
-    dash, model = items.place.column - 1, items[min(index, len(items) - 1)]
-    indent = model.place.column - 1 if model.place.column > dash + 2 else dash + 2
-    text = f"{' ' * dash + '-':<{indent}}" + f"\n{' ' * indent}".join(pairs) + "\n"
-    line = last_line(items[index - 1]) + 1 if index else items.place.line
-    return Edit(items.path, line, 1, "", text)
+        if items and index == len(items):
+            return Edit(*items[-1].end_place, "", ", " + flow)
+        start = items[index].place if items else items.place._replace(column=items.place.column + 1)
+        return Edit(*start, "", flow + ", ")
+    first = _FIRST_DASH.match(text, items.start.index)
+    start_of_dash = first.start(1) if first else items.start.index
+    indent = start_of_dash - text.rfind("\n", 0, start_of_dash) - 1
+    dash = " " * indent + (first[1] if first and " " in first[1] else "- ")
+    line = items.item_last_lines[index - 1] + 1 if index else text.count("\n", 0, start_of_dash) + 1
+    return Edit(items.path, line, 1, "", dash + f"\n{' ' * len(dash)}".join(pairs) + "\n")

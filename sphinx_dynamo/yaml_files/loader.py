@@ -48,12 +48,15 @@ class Text(Located, str):
 
 class Items(Located, list["Node"]):
     is_flow: bool
+    item_last_lines: list[int]
 
 
 class Table(Located, dict[str, "Node"]):
     """A mapping. Its keys are `Text` too."""
 
     is_flow: bool
+    last_line: int
+    """Where its last value ends. Its end mark lies past any comments that follow."""
 
     def key(self, name: str) -> Text:
         return next(key for key in self if key == name and isinstance(key, Text))
@@ -142,6 +145,7 @@ class _Composer:
         self._next, self._path, self._duplicates = next_event, path, duplicates
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._nodes = self._aliased = self._deepest = 0
+        self._last_mark: Any = None
 
     def documents(self) -> Iterator[Node]:
         while event := self._next():
@@ -153,6 +157,7 @@ class _Composer:
 
     def _node(self, event: Any, depth: int) -> Node:
         kind = type(event).__name__
+        self._last_mark = event.end_mark
         if kind == "AliasEvent":
             return self._alias(event, depth)
         before, deepest = self._nodes, self._deepest
@@ -166,12 +171,20 @@ class _Composer:
             self._check_depth(event, depth + 1)
             node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)
             node.is_flow = bool(event.flow_style)
+            if node.is_flow:
+                self._last_mark = node.end
+            if isinstance(node, Table):
+                node.last_line = self._last_line()
         node.path, node.start = self._path, event.start_mark
         if event.anchor:
             self._anchors[event.anchor] = (node, self._nodes - before, self._deepest - depth)
         if deepest > self._deepest:
             self._deepest = deepest
         return node
+
+    def _last_line(self) -> int:
+        line: int = self._last_mark.line + (self._last_mark.column > 0)
+        return line
 
     def _check_depth(self, event: Any, depth: int) -> None:
         if depth > MAX_DEPTH:
@@ -193,8 +206,10 @@ class _Composer:
 
     def _items(self, depth: int) -> Items:
         items = Items()
+        items.item_last_lines = []
         while type(event := self._next()).__name__ != "SequenceEndEvent":
             items.append(self._node(event, depth + 1))
+            items.item_last_lines.append(self._last_line())
         items.end = event.end_mark
         return items
 

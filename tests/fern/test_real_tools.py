@@ -73,7 +73,7 @@ def test_fern_accepts_what_generate_mv_and_fix_write(repo):
     assert repo.run("mv", "fern/How To/First_Steps.md", "fern/How To/more/begin.md").status == 0
     assert repo.run("mv", "fern/quick.mdx", "fern/pages/").status == 0
     assert repo.run("check", "--fix", "--since", base).status == 0
-    assert repo.read("fern/docs.yml").count("source:") == 4
+    assert repo.read("fern/docs.yml").count("source:") == 6
 
     assert "0 errors" in fern(repo, "check")
     fern(repo, "docs", "md", "check")
@@ -122,7 +122,11 @@ def assert_scanner_agrees(texts):
     assert len(parsed) > len(texts) * 0.9
     for text, theirs in parsed:
         ours, lines = scan(text, "a", MDX), text.split("\n")
-        links = [x for x in ours.links if x.kind not in (LinkKind.REFERENCE, LinkKind.SYNTAX)]
+        links = [
+            x
+            for x in ours.links
+            if x.kind not in (LinkKind.REFERENCE, LinkKind.SYNTAX) and not x.tentative
+        ]
         # Bare URLs are left out on both sides: GitHub's extension finds them, not MDX.
         written = [
             x

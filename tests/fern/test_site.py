@@ -137,6 +137,7 @@ def test_a_new_title_gets_a_redirect_and_older_ones_follow(docs):
     assert faults(docs.check("--fix", "--since", docs.base)) == [SECRET]
     url = "/base/v-2-0/guide/get-started/"
     added = f'  - source: "{url}quick-start"\n    destination: "{url}begin"\n'
+    added += added.replace("/v-2-0", "")  # the default version is also served without its name
     expected = before.replace("/base/guide/get-started/quick-start", url + "begin")
     assert docs.read("fern/docs.yml") == expected.replace("\n\n# The end", f"\n{added}\n# The end")
 

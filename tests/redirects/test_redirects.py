@@ -117,7 +117,11 @@ def test_a_ref_that_the_clone_lacks_stops_the_run(repo, tmp_path):
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("{}\n", "{a.md: b.md, }\n"), ("---\n  x.md: gone\n", "---\n  x.md: gone\n  a.md: b.md\n")],
+    [
+        ("{}\n", "\na.md: b.md\n"),
+        ("x.md: gone\n...\n", "x.md: gone\na.md: b.md\n...\n"),
+        ("---\n  x.md: gone\n", "---\n  x.md: gone\n  a.md: b.md\n"),
+    ],
 )
 def test_an_entry_is_added_in_the_files_own_layout(repo, before, after):
     repo.write(site("a.md")).write({"docs/redirects.yaml": before.encode()})

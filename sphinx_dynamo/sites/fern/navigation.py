@@ -101,7 +101,7 @@ class Walker:
         for node in pending:
             if not isinstance(node, Text):
                 pending += node.values() if isinstance(node, Table) else node
-            elif paths.suffix(node) and self._tree.is_listed(
+            elif (paths.suffix(node) or "/" in node.strip("/")) and self._tree.is_listed(
                 paths.join(paths.parent(node.path), node)
             ):
                 self._note(LinkKind.PATH, node)
@@ -234,6 +234,8 @@ class Walker:
 
     def _step(self, item: Table, title_key: str, above: _Position, fallback: str = "") -> _Position:
         """The position of a node below its parent."""
+        if (icon := item.text("icon")) and paths.suffix(icon):
+            self._note(LinkKind.PATH, icon)
         url, slug, title = above.url, item.text("slug"), item.text(title_key)
         if is_true(item, "skip-slug"):
             pass

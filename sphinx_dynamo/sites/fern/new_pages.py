@@ -19,7 +19,7 @@ def navigation_entry(
 ) -> list[Edit]:
     """List a page after the last of `siblings`, or else at the end of the first navigation."""
     files = [file for file, link in site.definition_links() if link.kind == LinkKind.TOCTREE]
-    for file in dict.fromkeys([*files, site.config_path]):
+    for file in dict.fromkeys([*files, site.conf_path]):
         root, folder = load_yaml(site.tree, file), paths.parent(file)
         entries = [
             (items, n, e)
@@ -37,8 +37,10 @@ def navigation_entry(
         outermost = min(entries, key=lambda x: (x[2].place.column, -x[2].place.line), default=None)
         if neighbour := (beside[-1] if beside else outermost):
             fields = {"page": scalar(title), "path": scalar(paths.relative(page, folder))}
-            return [insert_mapping(neighbour[0], neighbour[1] + 1, fields)]
-    raise UsageError(f"{site.config_path} has no navigation in which to list {page}")
+            return [
+                insert_mapping(site.tree.read_text(file), neighbour[0], neighbour[1] + 1, fields)
+            ]
+    raise UsageError(f"{site.conf_path} has no navigation in which to list {page}")
 
 
 def _page_lists(node: object) -> Iterator[Items]:

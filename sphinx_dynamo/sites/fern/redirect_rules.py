@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.sites.urls import Redirect
-from sphinx_dynamo.yaml_files.editing import insert_mapping, last_line, remove_lines, scalar
+from sphinx_dynamo.yaml_files.editing import clear, insert_mapping, remove_lines, scalar
 from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text, load_yaml
 
 _PARAMETER = re.compile(r"(/?)(?::(\w+)(?:\(([^()]*)\))?|\(([^()]*)\))([*+?]?)")
@@ -38,8 +38,11 @@ def read_rules(tree: Tree, config: Table, base: str, hosts: list[str]) -> Rules:
     for file in files:
         try:
             path = paths.join(paths.parent(config.path), file)
-            if isinstance(holder := load_yaml(tree, path, rules.problems), Table):
-                rules.holders.append(holder)
+            holder = load_yaml(tree, path, rules.problems)
+            if not isinstance(holder, Table):
+                holder = Table()
+                holder.path = path
+            rules.holders.append(holder)
         except InputError as error:
             rules.problems.extend(error.findings)
     if not files:
@@ -60,16 +63,18 @@ def _rule(entry: Node, base: str, hosts: list[str]) -> Redirect:
     source, written = table.text("source"), table.text("destination")
     if source is None or written is None:
         raise ValueError("it needs a source and a destination")
-    url = normal_url(source)
+    url = normal_url(unquote(source))
     url = url if url.startswith(base.rstrip("/")) else normal_url(base + url)
     if is_pattern(url):
         source_pattern(url)
     parts = urlsplit(written)
-    destination = normal_url(parts.path) if not parts.netloc or parts.netloc in hosts else None
+    destination = (
+        normal_url(unquote(parts.path)) if not parts.netloc or parts.netloc in hosts else None
+    )
     return Redirect(
         url,
         destination,
-        parts.fragment,
+        unquote(parts.fragment),
         source.place,
         str(source),
         str(written),
@@ -101,7 +106,9 @@ def filled_in(redirect: Redirect, match: re.Match[str]) -> Redirect:
     return redirect._replace(destination=normal_url(destination))
 
 
-def insert_rule(rules: Rules, source: str, destination: str, before: Redirect | None) -> list[Edit]:
+def insert_rule(
+    tree: Tree, rules: Rules, source: str, destination: str, before: Redirect | None
+) -> list[Edit]:
     """Add a rule at the end of the list, or before a pattern that would otherwise match first."""
     holder = next((h for h in rules.holders if before and h.path == before.place.path), None)
     holder = holder or rules.holders[-1]
@@ -110,20 +117,23 @@ def insert_rule(rules: Rules, source: str, destination: str, before: Redirect | 
     sample = last.text("source") if isinstance(last, Table) else None
     is_quoted = bool(sample and sample.style)
     fields = {"source": scalar(source, is_quoted), "destination": scalar(destination, is_quoted)}
-    if isinstance(entries, Items):
+    if isinstance(entries, Items) and (entries or holder.is_flow):
         index = entries.index(_entry_at(rules, before)[1]) if before else len(entries)
-        return [insert_mapping(entries, index, fields)]
+        return [insert_mapping(tree.read_text(holder.path), entries, index, fields)]
     rule = f"  - source: {fields['source']}\n    destination: {fields['destination']}\n"
     if entries is not None:
-        return [Edit(holder.path, entries.place.line + 1, 1, "", rule)]
-    return [Edit(holder.path, END_OF_FILE, 1, "", text) for text in ("\nredirects:\n", rule)]
+        return [clear(entries), Edit(holder.path, entries.end_place.line + 1, 1, "", rule)]
+    line, heading = (
+        (holder.last_line + 1, "\nredirects:\n") if holder else (END_OF_FILE, "redirects:\n")
+    )
+    return [Edit(holder.path, line, 1, "", text) for text in (heading, rule)]
 
 
 def remove_rule(rules: Rules, redirect: Redirect, text: str) -> list[Edit]:
     entries, entry = _entry_at(rules, redirect)
     if entries.is_flow:
         return []
-    return [remove_lines(text, entry.path, entry.place.line, last_line(entry))]
+    return [remove_lines(text, entry.path, entry.place.line, entry.last_line)]
 
 
 def _entry_at(rules: Rules, redirect: Redirect) -> tuple[Items, Table]:

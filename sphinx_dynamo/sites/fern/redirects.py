@@ -82,8 +82,12 @@ class FernRedirects(RedirectTable):
         return max(urls, key=lambda url: paths.shared_segments(url, old_url), default=None)
 
     def add(self, lost: Listing, destination: str) -> list[Edit]:
+        if lost.url.lower() == destination.lower():
+            return []  # Fern's rules ignore case, so this one would lead to itself
         before = self.matching(lost.url)
-        return redirect_rules.insert_rule(self._rules(), lost.url, destination, before)
+        return redirect_rules.insert_rule(
+            self._site.tree, self._rules(), lost.url, destination, before
+        )
 
     def remove(self, redirect: Redirect) -> list[Edit]:
         text = self._site.tree.read_text(redirect.place.path)

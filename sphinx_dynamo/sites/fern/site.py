@@ -16,7 +16,7 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
-from sphinx_dynamo.sites.addresses import Address, Route
+from sphinx_dynamo.sites.addresses import MODULE_SUFFIXES, Address, Route
 from sphinx_dynamo.sites.fern.navigation import (
     PAGE_SUFFIXES,
     Navigation,
@@ -53,7 +53,7 @@ class FernSite(Site):
         self, project: Project, root: str, settings: Settings, tree: Tree | None = None
     ) -> None:
         super().__init__(project, root, settings, tree)
-        self.config_path = paths.join(root, "docs.yml")
+        self.conf_path = paths.join(root, "docs.yml")
         self.redirects = FernRedirects(self, self._read_rules)
         self.cache.define(
             "fern-front-matter",
@@ -62,21 +62,20 @@ class FernSite(Site):
             ),
         )
 
-    def in_tree(self, tree: Tree) -> Site | None:
-        if tree.kind(self.config_path) != "file":
-            return None
-        return FernSite(self.project, self.root, self.settings, tree)
+    def in_tree(self, tree: Tree, root: str | None = None) -> Site | None:
+        site = FernSite(self.project, self.root if root is None else root, self.settings, tree)
+        return site if tree.kind(site.conf_path) == "file" else None
 
     def _config(self) -> tuple[Table, list[Finding]]:
         def load() -> tuple[Table, list[Finding]]:
             problems: list[Finding] = []
             try:
-                config = load_yaml(self.tree, self.config_path, problems)
+                config = load_yaml(self.tree, self.conf_path, problems)
             except InputError as error:
                 return Table(), list(error.findings)
             if isinstance(config, Table) and config:
                 return config, problems
-            return Table(), [Place(self.config_path).finding("yaml-invalid", "must be a mapping")]
+            return Table(), [Place(self.conf_path).finding("yaml-invalid", "must be a mapping")]
 
         return self.once("config", load)
 
@@ -175,7 +174,8 @@ class FernSite(Site):
         def collect() -> Anchors:
             ids: list[str] = []
             complete, numbering = True, Numbering()
-            for piece in self.pieces(Origin(self.tree.real(page), page, self)):
+            origins = (Origin(self.tree.real(p), p, self) for p in self._shown_with(page))
+            for piece in (piece for origin in origins for piece in self.pieces(origin)):
                 outline = self.library.outline(piece.file, MDX)
                 complete &= OPAQUE not in outline.traits
                 ids += outline.ids
@@ -186,6 +186,18 @@ class FernSite(Site):
             return Anchors({name: name for name in ids if name}, complete)
 
         return self.once(f"anchors:{page}", collect)
+
+    def _shown_with(self, page: str) -> list[str]:
+        """A page, with the changelog entries of the same day."""
+
+        def by_day() -> dict[str, list[str]]:
+            days: dict[str, list[str]] = {}
+            for node in self._navigation().nodes:
+                if node.place is None:
+                    days.setdefault(node.url, []).append(node.page)
+            return days
+
+        return self.once("days", by_day).get(self.pages().get(page, ""), [page])
 
     def anchors_seen_from(self, origin: Origin, page: str) -> Anchors:
         is_translation = page == origin.page and self._translated_page(origin.file)
@@ -211,6 +223,9 @@ class FernSite(Site):
     # Links
 
     def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        if kind == LinkKind.MODULE:
+            start = Route(self.root, "@/") if path[0] == "@" else Route.from_file(origin.file)
+            return [start, start._replace(ending="", suffixes=MODULE_SUFFIXES)]
         if path.startswith("/") and kind != LinkKind.TOCTREE:
             return [Route(self.root, "/")] + [Route("", "/")] * (not origin.page)
         if kind == LinkKind.INCLUDE or not origin.page or origin.file == origin.page:
@@ -291,6 +306,15 @@ class FernSite(Site):
             and url[1:] != short
             and not paths.is_under(url[1:], version)
         ]
+
+    def short_url(self, url: str) -> str | None:
+        # Where other versions are added on publishing, one of those may be the default.
+        urls = (u for r in self.redirects.entries() for u in (r.source, r.destination) if u)
+        if not self.once("has-others", lambda: any(map(self._is_published_elsewhere, urls))):
+            for version, short in self._navigation().default_versions:
+                if paths.is_under(url[1:], version):
+                    return normal_url(short + url[1 + len(version) :])
+        return None
 
     def canonical_url(self, url: str) -> str:
         return next(iter(self._with_default_version(url)), url)

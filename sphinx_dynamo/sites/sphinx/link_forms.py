@@ -10,12 +10,11 @@ from urllib.parse import urlsplit
 from sphinx_dynamo.markup.document import LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.addresses import ANY_SOURCE, Route
+from sphinx_dynamo.sites.addresses import ANY_SOURCE, IMAGE_SUFFIXES, Route
 from sphinx_dynamo.sites.site import VERSION_SEGMENT, Origin
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 _READ_BY_SPHINX = (LinkKind.TOCTREE, LinkKind.GLOB, LinkKind.INCLUDE, LinkKind.FILE)
-_IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 INDEXES = ("genindex", "modindex", "py-modindex", "search")
 _OUTPUT = re.compile(
     r"_(?:static|images|downloads|modules|sources)(?:/.*)?|objects\.inv|catalog\.json|sitemap\.xml"
@@ -35,7 +34,7 @@ def routes(
     else:
         starts = [Route.from_file(file) for file in (origin.file, origin.page) if file]
     if kind in (LinkKind.IMAGE, LinkKind.EMBED) and path.endswith(".*"):
-        return [start._replace(ending=".*", suffixes=_IMAGE_SUFFIXES) for start in starts]
+        return [start._replace(ending=".*", suffixes=IMAGE_SUFFIXES) for start in starts]
     if kind in (LinkKind.TOCTREE, LinkKind.DOC, LinkKind.ANY):
         named_file = kind == LinkKind.TOCTREE and path.endswith(suffixes)
         ending = ANY_SOURCE if named_file else ""

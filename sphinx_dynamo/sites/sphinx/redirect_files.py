@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.repository import paths
@@ -40,7 +41,12 @@ def read_redirect_file(
         source = docname_of(key.replace("\\", "/"), suffixes)
         if not isinstance(value, Text) or value.is_null:
             problem = f"{key} needs a destination: a page, a URL, or the word gone"
-        elif not source or paths.is_outside(source) or SCHEME.match(key) or "#" in key:
+        elif (
+            not source
+            or paths.is_outside(source)
+            or SCHEME.match(key)
+            or ("#" in key and not key.endswith(suffixes))
+        ):
             problem = f"{key} is not the path of a page inside the site"
         elif SCHEME.match(value) and not _WEB_URL.fullmatch(value):
             problem = f"{key} must lead to a page, or to an http or https URL"
@@ -49,9 +55,15 @@ def read_redirect_file(
         else:
             target, _, fragment = value.replace("\\", "/").partition("#")
             leaves = value.lower() == GONE or _WEB_URL.fullmatch(value)
-            destination = None if leaves else docname_of(target, suffixes)
+            destination = None if leaves else docname_of(unquote(target), suffixes)
             redirects[source] = Redirect(
-                source, destination, fragment, key.place, str(key), str(value), value.content_place
+                source,
+                destination,
+                unquote(fragment),
+                key.place,
+                str(key),
+                str(value),
+                value.content_place,
             )
             continue
         problems.append(key.place.finding("yaml-invalid", problem, key))

@@ -9,7 +9,7 @@ from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
 from sphinx_dynamo.sites.sphinx.sources import PAGE_SETTINGS, source_dialects
 from sphinx_dynamo.sites.urls import Listing, Redirect, RedirectTable
-from sphinx_dynamo.yaml_files.editing import remove_lines, scalar
+from sphinx_dynamo.yaml_files.editing import append_pair, remove_lines, scalar
 from sphinx_dynamo.yaml_files.loader import Table, load_yaml
 
 
@@ -53,23 +53,19 @@ class SphinxRedirects(RedirectTable):
         return served.page if served else None
 
     def spell_source(self, lost: Listing) -> str:
-        return paths.relative(lost.page, self._site.root)
+        return lost.url + paths.suffix(lost.page)
 
     def spell_destination(self, path: str, old_url: str) -> str | None:
         if page := self._site.page_at(path):
-            return paths.relative(page, self._site.root)
+            return paths.relative(page, self._site.root).replace("%", "%25").replace("#", "%23")
         hosting = self._site.project.hosting
         return hosting.file_url(path, ref=hosting.branch) if hosting else GONE
 
     def add(self, lost: Listing, destination: str) -> list[Edit]:
-        entry = f"{scalar(self.spell_source(lost))}: {scalar(destination)}"
-        table = self._table()
-        if table is None:
-            return [Edit(self.file, END_OF_FILE, 1, "", entry + "\n")]
-        path, line, column = table.place
-        if table.is_flow:
-            return [Edit(path, line, column + 1, "", entry + ", ")]
-        return [Edit(path, END_OF_FILE, 1, "", f"{' ' * (column - 1)}{entry}\n")]
+        source, table = self.spell_source(lost), self._table()
+        if table is not None:
+            return append_pair(table, source, destination)
+        return [Edit(self.file, END_OF_FILE, 1, "", f"{scalar(source)}: {scalar(destination)}\n")]
 
     def remove(self, redirect: Redirect) -> list[Edit]:
         table = self._table()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -38,7 +37,6 @@ from sphinx_dynamo.sites.urls import Listing, Served
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
-_IMAGE_SETTING = re.compile(r"(?:html_logo|html_favicon|latex_logo) *= *[\"']([^\"']+)[\"']")
 
 
 class SphinxSite(Site):
@@ -56,11 +54,14 @@ class SphinxSite(Site):
         self.suffixes = tuple(self.dialects)
         self.base_url = conf.get("html_baseurl", str, "") if conf.knows("html_baseurl") else ""
 
-    def in_tree(self, tree: Tree) -> Site | None:
-        if tree.kind(self.conf_path) != "file":
+    def in_tree(self, tree: Tree, root: str | None = None) -> Site | None:
+        path = self.conf_path if root is None else paths.join(root, "conf.py")
+        if tree.kind(path) != "file":
             return None
-        conf = read_conf_or_nothing(tree, self.conf_path)
-        return SphinxSite(self.project, self.root, self.settings, conf, tree)
+        conf = read_conf_or_nothing(tree, path)
+        return SphinxSite(
+            self.project, self.root if root is None else root, self.settings, conf, tree
+        )
 
     def problems(self) -> list[Finding]:
         problems = list(self.redirects.problems())
@@ -147,14 +148,6 @@ class SphinxSite(Site):
 
     def anchors(self, page: str) -> Anchors:
         return self._outlines.anchors(page)
-
-    def definition_links(self) -> list[tuple[str, Link]]:
-        lines = self.tree.read_bytes(self.conf_path).decode(errors="replace").split("\n")
-        return [
-            (self.conf_path, Link(LinkKind.PATH, match[1], number, match.start(1) + 1))
-            for number, line in enumerate(lines, 1)
-            if (match := _IMAGE_SETTING.match(line))
-        ]
 
     # Links
 
