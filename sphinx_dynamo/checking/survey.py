@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sphinx_dynamo.checking.loose_files import is_rendered_by_others, loose_files
 from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_findings
 from sphinx_dynamo.links.displaced import unless_displaced
-from sphinx_dynamo.links.outcome import PAGE, Outcome
+from sphinx_dynamo.links.outcome import PAGE, Outcome, fault
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import GITHUB, Link, LinkKind, Use
@@ -157,6 +157,9 @@ class Survey:
         report = Report([], [], [], uses, pieces)
         if not (site and site.is_built):
             report.findings.extend(f for piece in pieces for f in library.problems(*piece[:2]))
+        for file, link, _ in site.circular_includes(origin) if site and origin.page else ():
+            message = f"{link.target} comes to include itself; remove this include"
+            report.findings.append(fault("nav-cycle", link, Origin(file), message))
         for link, written_in, outcome in self.resolved(reading):
             if link.kind == LinkKind.GLOB:
                 report.entries.extend(_glob_entries(link, written_in, report.entries))
@@ -171,7 +174,7 @@ def _note(report: Report, link: Link, origin: Origin, outcome: Outcome) -> None:
     # A page that only a moved link fails to reach is not reported as lost too.
     page = outcome.path if outcome.kind == PAGE or outcome.finding else ""
     if page and origin.site and (page := origin.site.page_at(page) or ""):
-        if link.kind == LinkKind.TOCTREE:
+        if link.kind == LinkKind.TOCTREE and "://" not in link.target:
             report.entries.append(_entry(page, link, origin))
         else:
             report.linked.append(page)

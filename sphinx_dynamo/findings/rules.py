@@ -23,7 +23,7 @@ RULES = {
     "source-name": Rule(WARNING, "Link text is an identifier that the linked source file lacks."),
     "symlink-dangling": Rule(ERROR, "A symlinked page whose target is gone."),
     "nav-missing": Rule(ERROR, "A navigation entry without a page."),
-    "nav-cycle": Rule(ERROR, "A navigation entry that leads back to its own ancestor."),
+    "nav-cycle": Rule(ERROR, "A navigation entry or an include that leads back to itself."),
     "nav-orphan": Rule(ERROR, "A page in no navigation and not unlisted. A warning on Fern."),
     "nav-unreachable": Rule(WARNING, "A page that no reader can click their way to."),
     "nav-duplicate": Rule(

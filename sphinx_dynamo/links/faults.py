@@ -95,6 +95,8 @@ def _why_missing(
         return f"{written} leads out of the repository"
     if unpublished:
         return f"{written} names {unpublished}, which is not a page of the site"
+    if symlink := next((path for path in candidates if path in project.tree.symlinks), None):
+        return f"{written} names the symlink {symlink}, whose target is gone"
     near = next(filter(None, (similar_name(project, path) for path in candidates)), None)
     is_plain = len(candidates) == 1 and candidates[0] != written
     message = f"{written} does not exist" + f" (no {candidates[0]})" * is_plain

@@ -157,7 +157,8 @@ class _Search:
 
     def _by_loose_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
-        for path in sorted(self.tree.files | self.tree.folders):
+        dangling = {path for path in self.tree.symlinks if not self.tree.kind(path)}
+        for path in sorted((self.tree.files | self.tree.folders) - dangling):
             names.setdefault(_loose(paths.name(path)), []).append(path)
         return names
 

@@ -28,6 +28,7 @@ INDEX_NAMES = (*_README_NAMES, "index.md", "index.rst")
 SOURCE_SCHEME = "source:"
 CLICKABLE = (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
 
+_NOT_JUDGED = (LinkKind.REFERENCE, LinkKind.GLOB, LinkKind.DEFAULT_ROLE)
 _SPHINX_ONLY = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY, LinkKind.TOCTREE)
 _TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\{\w+\}|%7B%7B|<\w+>|\|\w+\||^\$\w|^<.*>$")
 
@@ -66,11 +67,14 @@ class _Inquiry:
         site, kind, target = self.origin.site, self.link.kind, self.link.target.strip()
         if kind == LinkKind.SYNTAX:
             return self._mistake()
-        if kind in (LinkKind.REFERENCE, LinkKind.GLOB) or (kind in _SPHINX_ONLY and site is None):
+        if kind in _NOT_JUDGED or (kind in _SPHINX_ONLY and site is None):
             return LEFT_ALONE
         if kind == LinkKind.REF and site:
             return self._label(" ".join(target.split()), site)
         scheme = SCHEME.match(target)
+        if kind == LinkKind.TOCTREE and target.startswith(("http://", "https://")):
+            self.link = self.link._replace(kind=LinkKind.URL, detail=None)
+            return self._web_url(target)
         if scheme and kind in URL_KINDS:
             return self._with_scheme(scheme[1].lower(), target)
         if not target or target.startswith("//", scheme.end() if scheme else 0):
@@ -263,7 +267,7 @@ class _Inquiry:
     def _mistake(self) -> Outcome:
         meant = LEFT_ALONE
         if self.link.detail[1]:
-            rightly_written = self.link._replace(kind=LinkKind.LINK)
+            rightly_written = self.link._replace(kind=LinkKind.LINK, detail=None)
             meant = _Inquiry(self.resolver, rightly_written, self.origin).answer()
         return meant._replace(finding=faults.mistake(self.link, self.origin, meant))
 

@@ -20,7 +20,7 @@ def blanked(part: bytes) -> bytes:
 
 class Collector:
     def __init__(self, text: str, path: str) -> None:
-        self.data = text.replace("\r\n", "\n").encode()
+        self.data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
         self.path = path
         self.document = Document.empty()
         self.tentative = False

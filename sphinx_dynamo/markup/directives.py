@@ -68,7 +68,9 @@ _REFERENCE_TYPES = {
     "any": LinkKind.ANY,
     "myst": LinkKind.LINK,
 }
+DEFAULT_ROLE = ""
 _ROLES = {
+    DEFAULT_ROLE: LinkKind.DEFAULT_ROLE,
     "doc": LinkKind.DOC,
     "ref": LinkKind.REF,
     "numref": LinkKind.REF,

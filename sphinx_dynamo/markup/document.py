@@ -27,6 +27,8 @@ class LinkKind:
     DOC: Final = "doc"
     REF: Final = "ref"
     ANY: Final = "any"
+    DEFAULT_ROLE: Final = "default role"
+    """Text in single backticks: one of the three above, if the site's `default_role` says so."""
     TOCTREE: Final = "toctree"
     GLOB: Final = "glob"
     """A toctree entry with wildcards."""
@@ -52,7 +54,8 @@ class Link(NamedTuple):
     """The link's text where it is code; for SYNTAX, the whole mistaken link."""
     detail: Any = None
     """By kind. PATH: the folder it is relative to, if not the file's own. TOCTREE and GLOB:
-    [the toctree's line, whether it is hidden]. INCLUDE: its options. SYNTAX: [its column,
+    [the toctree's line, whether it is hidden]. INCLUDE: its options. URL: NAMED_TARGET
+    for one in `.. _name: URL`. SYNTAX: [its column,
     the right spelling, whether that is certain]."""
     tentative: bool = False
     """It stands where only a build knows if it is a link, such as in an unknown directive."""
@@ -117,6 +120,7 @@ class Document(NamedTuple):
         )
 
 
+NAMED_TARGET: Final = "named target"
 ORPHAN: Final = "orphan"
 """The page says that it needs no navigation entry."""
 OPAQUE: Final = "opaque"

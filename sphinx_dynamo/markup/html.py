@@ -53,7 +53,10 @@ def _note_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> Non
         out.document.ids.append(out.text(*value))
     elif name == b"href" and tag in (b"a", b"area"):
         out.link(LinkKind.URL, *value)
-    elif name in (b"src", b"poster") and tag in _MEDIA_TAGS:
+    elif (name in (b"src", b"poster") and tag in _MEDIA_TAGS) or (tag, name) == (
+        b"object",
+        b"data",
+    ):
         out.link(LinkKind.URL if tag == b"iframe" else LinkKind.EMBED, *value)
     elif name == b"srcset" and not out.data.startswith(b"data:", value[0]):
         for url in _SRCSET_URL.finditer(out.data, *value):

@@ -36,7 +36,8 @@ _INDENT = re.compile(rb"(\n)([ \t]+)")
 _IMPORT = re.compile(rb"""\bfrom\s+["']((?:\.\.?|@)/[^"'\n]++)""")
 _RELATIVE_FILE = re.compile(rb"""["'](\.\.?/[^"'\n]++)(?=["'])""")
 _FRONT_MATTER_FILE = re.compile(
-    rb"""^[ \t]*+["']?(?:[\w:]*image|icon|logo|light|dark)["']?: ++["']?([^\s"':#]++)["']?[ \t]*$""",
+    rb"""^[ \t]*+["']?(?:[\w:]*image|icon|logo|light|dark)["']?: ++"""
+    rb"""["']?([^\s"':#]++)["']?[ \t]*$""",
     re.M,
 )
 _EXPLICIT_ID = re.compile(r"\[#([^\]\s]+)\]\s*$|\{#([^}\s]+)\}\s*$")

@@ -91,7 +91,7 @@ class MystScanner(MarkdownScanner):
                 self._scan_nested(*self._content(events, base), start, Body.PROSE)
             return
         body, offset = self._content(events, base)
-        options, length = _options(body, offset)
+        options, length = ({}, 0) if opening[1] == b"eval-rst" else _options(body, offset)
         directive = Directive(opening[1].decode(), start, opening.span(2), options)
         body, offset = body[length:], offset + length
         note_directive(out, directive)

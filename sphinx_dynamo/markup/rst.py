@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from sphinx_dynamo.markup.collector import BARE_URL, Collector, blanked
 from sphinx_dynamo.markup.directives import (
+    DEFAULT_ROLE,
     Body,
     Directive,
     body_of,
@@ -14,7 +15,7 @@ from sphinx_dynamo.markup.directives import (
     note_directive,
     note_role,
 )
-from sphinx_dynamo.markup.document import ORPHAN, LinkKind
+from sphinx_dynamo.markup.document import NAMED_TARGET, ORPHAN, LinkKind
 from sphinx_dynamo.markup.html import Span
 
 _LEAD = re.compile(rb"[ \t]*+(?:(?:[-*+]|(?:\d+|#)[.)])[ \t]++)*+")
@@ -42,6 +43,11 @@ def scan_rst(out: Collector, data: bytes, base: int) -> None:
     _Scanner(out, data, base).scan()
 
 
+def _is_url(target: bytes) -> bool:
+    """The other choices are another target's name, and an e-mail address."""
+    return b"/" in target or not (target.endswith(b"_") or b"@" in target)
+
+
 class _Scanner:
     def __init__(self, out: Collector, data: bytes, base: int) -> None:
         self.out, self.data, self.base = out, data, base
@@ -51,7 +57,7 @@ class _Scanner:
         self.prose = bytearray(data)
         self.unknown: list[Span] = []
         self.styles: list[tuple[int, bool]] = []
-        self.at_top = base == 0
+        self.at_top = True
 
     def scan(self) -> None:
         index, opens_block, was_tentative = 0, True, self.out.tentative
@@ -165,8 +171,8 @@ class _Scanner:
             start, stop = self._span(index, target.end(), end)
             if start == stop and target.lastindex:
                 self.out.document.labels.append(target[target.lastindex].decode(errors="ignore"))
-            elif start < stop and not self.out.data.endswith(b"_", start, stop):
-                self.out.link(LinkKind.URL, start, stop)
+            elif start < stop and _is_url(self.out.data[start:stop]):
+                self.out.link(LinkKind.URL, start, stop, detail=NAMED_TARGET)
             return self._drop(index, end)
         if line.startswith(b".. [", column) or (
             len(line) == column + 2 and not self._text(index + 1)
@@ -224,9 +230,11 @@ class _Scanner:
             out.document.labels.append(out.text(*span("content")))
         elif role := match["role"] or after[1:-1]:
             note_role(out, role.decode().lower(), *span("content"))
+        elif match["content"] and not after:
+            note_role(out, DEFAULT_ROLE, *span("content"))
         elif after and (embedded := _EMBEDDED.search(match["content"])):
             start = span("content")[0]
-            if not embedded[1].endswith(b"_") or b"/" in embedded[1]:  # else it names a target
+            if _is_url(embedded[1]):
                 title = match["content"][: embedded.start()].strip().decode(errors="ignore")
                 code = title if re.fullmatch(r"\w+(?:_\w+|\(\))", title[:200]) else ""
                 out.link(LinkKind.URL, start + embedded.start(1), start + embedded.end(1), code)

@@ -97,8 +97,10 @@ def _line_end(text: str) -> str:
 
 
 def _edited(text: str, edits: list[Edit]) -> str:
-    if "\r" in text and "\n" not in text:
-        raise UsageError(f"{edits[0].path} ends its lines with CR alone; save it with LF or CRLF")
+    if re.search("\r(?!\n)", text):
+        raise UsageError(
+            f"{edits[0].path} has a line that ends with CR alone; save it with LF or CRLF"
+        )
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))][:-1]
     starts[0] = int(text.startswith(_BOM))
     line_end, parts, done = _line_end(text), [], 0

@@ -56,7 +56,8 @@ class WorkingTree(Tree):
         return path.replace(os.sep, "/")
 
     def is_ignored(self, path: str) -> bool:
-        return not paths.is_outside(path) and bool(self._cache.fact("ignored", path))
+        can_exist = not paths.is_outside(path) and "\0" not in path
+        return can_exist and bool(self._cache.fact("ignored", path))
 
     def files_on_disk(self, folder: str) -> list[str]:
         """The files below a folder that git does not list, such as a submodule."""

@@ -149,19 +149,33 @@ class Site(ABC):
 
     def pieces(self, origin: Origin) -> list[Piece]:
         """The file, and everything that it includes."""
-        dialect = self.dialect(origin.page or origin.file)
-        if dialect is None or self.tree.kind(origin.file) != "file":
-            return []
-        pieces = [Piece(origin.file, dialect)]
-        seen = set(pieces)
-        for piece in pieces:
-            for link in self.library.outline(piece.file, piece.dialect).links:
-                if link.kind == LinkKind.INCLUDE and self._shows(piece, link):
+        return self._includes(origin)[0]
+
+    def circular_includes(self, origin: Origin) -> list[tuple[str, Link, str]]:
+        """Each include that closes a circle, between its own file and the file that it names."""
+        return self._includes(origin)[1]
+
+    def _includes(self, origin: Origin) -> tuple[list[Piece], list[tuple[str, Link, str]]]:
+        def walk() -> tuple[list[Piece], list[tuple[str, Link, str]]]:
+            dialect = self.dialect(origin.page or origin.file)
+            if dialect is None or self.tree.kind(origin.file) != "file":
+                return [], []
+            pieces, circles = [Piece(origin.file, dialect)], []
+            trails = {pieces[0]: {pieces[0]}}
+            for piece in pieces:
+                for link in self.library.outline(piece.file, piece.dialect).links:
+                    if link.kind != LinkKind.INCLUDE or not self._shows(piece, link):
+                        continue
                     included = self._included(link, origin._replace(file=piece.file), piece.dialect)
-                    if included and included not in seen:
-                        seen.add(included)
+                    if included and included in trails[piece]:
+                        self.library.document(piece.file, piece.dialect)  # its line now matters
+                        circles.append((piece.file, link, included.file))
+                    elif included and included not in trails:
+                        trails[included] = trails[piece] | {included}
                         pieces.append(included)
-        return pieces
+            return pieces, circles
+
+        return self.once(f"includes:{origin.page}:{origin.file}", walk)
 
     def _shows(self, piece: Piece, link: Link) -> bool:
         return piece.first <= link.line <= piece.last

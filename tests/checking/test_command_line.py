@@ -117,6 +117,7 @@ def test_loops_of_symlinks_and_includes_end(repo):
     repo.symlink("x.md", "y.md")
     repo.symlink("y.md", "x.md")
     assert faults(repo.check()) == [
+        ("nav-cycle", "docs/a.md", 3),
         ("link-missing", "docs/a.md", 5),
         ("symlink-dangling", "x.md", 1),
         ("symlink-dangling", "y.md", 1),

@@ -87,7 +87,11 @@ def doctree_targets(doctree):
 
 def scanned_targets(text, dialect):
     lines = text.split("\n")
-    links = [link for link in scan(text, "a", dialect).links if link.kind != LinkKind.SYNTAX]
+    links = [
+        link
+        for link in scan(text, "a", dialect).links
+        if link.kind not in (LinkKind.SYNTAX, LinkKind.DEFAULT_ROLE)
+    ]
     for link in links:
         assert lines[link.line - 1][link.column - 1 :].startswith(link.target)
     return {unescaped(link.target) for link in links}

@@ -22,15 +22,14 @@ DIALECTS = [GITHUB, MYST, MDX, RST]
 @settings(max_examples=600)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_text_scans_and_each_link_is_where_it_is_said_to_be(text):
-    clean = text.replace("\r\n", "\n")
+    clean = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = clean.split("\n")
     for dialect in DIALECTS:
         document = scan(text, "a", dialect)
         for link in document.links:
             rest = "\n".join(lines[link.line - 1 :])[link.column - 1 :]
             assert link.kind == LinkKind.REFERENCE or rest.startswith(link.target)
-        if "\r" not in clean:
-            assert scan(clean.replace("\n", "\r\n"), "a", dialect) == document
+        assert scan(clean.replace("\n", "\r\n"), "a", dialect) == document
 
 
 def test_deep_nesting_is_refused():

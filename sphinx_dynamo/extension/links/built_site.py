@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -40,6 +41,10 @@ class BuiltSite(SphinxSite):
         """A generated page, whose source is elsewhere, has the path that its name implies."""
         source = self.env.doc2path(docname, False).as_posix()
         return paths.join(self.root, source if source.startswith(docname) else f"{docname}.md")
+
+    def origin_of(self, docname: str) -> Origin:
+        page = self.page_path(docname)
+        return Origin(self.tree.real(page), page, self)
 
     def files_named(self, docname: str) -> list[str]:
         """MyST gives a document name to any source file, also one excluded or outside the site."""
@@ -151,16 +156,33 @@ class BuiltSite(SphinxSite):
 
     def has_output(self, url: str) -> bool:
         theme: Any = getattr(self.app.builder, "theme", None)
-        if not (theme and url.startswith("_static/")):
+        if not theme or not link_forms.is_built_in_output(url):
             return super().has_output(url)
+        top, _, name = url.partition("/")
+        if top != "_static":
+            return self._builds(top, name) or self.has_extra_file(url)
         folders = [os.path.join(folder, "static") for folder in theme.get_theme_dirs()]
         folders += map(self.project.tree.absolute, self._folders("html_static_path"))
-        name = url.removeprefix("_static/")
         return any(
             os.path.exists(os.path.join(folder, name + template))
             for folder in folders
             for template in ("", "_t", ".jinja")
         )
+
+    def _builds(self, top: str, name: str) -> bool:
+        """Whether this build has one of the files that some builds have."""
+        env = self.env
+        if top in ("_images", "_downloads"):
+            copies = env.images if top == "_images" else env.dlfiles
+            return any(Path(copy).as_posix() == name for _, copy in copies.values())
+        if top == "_sources":
+            return bool(self.page_at(paths.join(self.root, name.removesuffix(".txt"))))
+        if top.startswith(("py-modindex", "modindex")):
+            return bool(env.domains.python_domain.modules)
+        maker = {"_modules": "viewcode", "llms": "llm", "sitemap": "sitemap"}.get(
+            re.split("[.-]", top)[0]
+        )
+        return maker is None or any(maker in extension for extension in self.app.extensions)
 
     def navigation_roots(self) -> list[str]:
         return [self.page_path(self.app.config.root_doc)]

@@ -30,7 +30,8 @@ def destination_of(
         if outcome.kind == PAGE:
             return Destination("page", site.pages()[outcome.path]) if outcome.route else None
         return _TEXT if outcome.finding else None
-    is_raw_output = link.tentative and link.kind != LinkKind.LINK
+    names_source = link.target.partition("#")[0].endswith(site.suffixes)
+    is_raw_output = link.tentative and link.kind != LinkKind.LINK and not names_source
     if is_raw_output or (_is_absolute(link) and not link.target.startswith(SOURCE_SCHEME)):
         return None if is_raw_output or site.expand_scheme(link.target) else _as_written(link)
     if outcome.kind == PAGE:
@@ -51,11 +52,9 @@ def _output(site: BuiltSite, link: Link, origin: Origin) -> Destination | None:
     url = link_forms.output_path(address.path, "", site.base_url, origin, site.root)
     if not address.path or not url:
         return None
-    name = url.removesuffix(".html")
-    if name in link_forms.INDEXES and not address.query:
-        return Destination(
-            "page", "py-modindex" if name == "modindex" else name, address.fragment, name
-        )
+    name, builder = url.removesuffix(".html"), site.app.builder
+    if name in link_forms.INDEXES and builder.format == "html":
+        url = builder.get_target_uri("py-modindex" if name == "modindex" else name)
     return Destination("output", url, address.tail)
 
 
@@ -89,7 +88,8 @@ def _page(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
 def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
     path, hosting, address = outcome.path, site.project.hosting, outcome.address
     tail = address.tail if address else ""
-    if link.kind != LinkKind.LINK and (output := site.output_of(outcome.named or path)):
+    is_shown = link.kind != LinkKind.LINK or path.endswith(".html")
+    if is_shown and (output := site.output_of(outcome.named or path)):
         return Destination("output", output, tail)
     from_source = paths.relative(path, site.root)
     if link.kind == LinkKind.EMBED:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from urllib.parse import unquote
@@ -33,16 +34,19 @@ class Positions:
     def __init__(self, site: SphinxSite, origin: Origin) -> None:
         self._site, self._origin = site, origin
         self.scanned = list(site.scanned_links(origin))
-        self._unclaimed: dict[tuple[str, Key], deque[Link]] = {}
-        self._last: dict[tuple[str, Key], Link] = {}
+        self._unclaimed: dict[tuple[str, Key, bool], deque[Link]] = {}
+        self._last: dict[tuple[str, Key, bool], Link] = {}
+        self._located: dict[tuple[str, str], int] = {}
         self._definitions: dict[tuple[str, Key], Link] = {}
         self._claimed: set[int] = set()
         for written_in, link in self.scanned:
             for key in dict.fromkeys(self._keys(link, written_in.file)):
                 if link.kind == LinkKind.DEFINITION:
                     self._definitions.setdefault((written_in.file, key), link)
-                else:
-                    self._unclaimed.setdefault((written_in.file, key), deque()).append(link)
+                    continue
+                is_image = link.kind in (LinkKind.IMAGE, LinkKind.EMBED)
+                for role in (True, False) if link.kind == LinkKind.REFERENCE else (is_image,):
+                    self._unclaimed.setdefault((written_in.file, key, role), deque()).append(link)
 
     def file_key(self, path: str, fragment: str | None, folder: str | None = None) -> Key:
         """For a path as MyST reads it. A download's fragment is lost, and given as None."""
@@ -51,16 +55,16 @@ class Positions:
         joined = paths.join(paths.parent(self._origin.page) if folder is None else folder, path)
         return "file", self._site.tree.real(joined), fragment
 
-    def claim(self, file: str, key: Key) -> Link | None:
+    def claim(self, file: str, key: Key, is_image: bool = False) -> Link | None:
         """The file's next link with this key. One text, such as a definition, can give many."""
-        waiting = self._unclaimed.get((file, key), deque())
+        waiting = self._unclaimed.get((file, key, is_image), deque())
         while waiting and id(waiting[0]) in self._claimed:
             waiting.popleft()
         link = waiting.popleft() if waiting else None
-        link = link or self._definitions.get((file, key)) or self._last.get((file, key))
+        link = link or self._definitions.get((file, key)) or self._last.get((file, key, is_image))
         if link is None:
             return None
-        self._last[file, key] = link
+        self._last[file, key, is_image] = link
         self._claimed.add(id(link))
         if link.kind == LinkKind.REFERENCE:
             link = self._definitions.get((file, text_key(link.kind, link.target)), link)
@@ -76,9 +80,13 @@ class Positions:
             content = self._site.once(f"text:{file}", lambda: self._site.tree.read_text(file))
         except InputError:
             return line, 1
-        offset = content.find(text) if text else -1
-        if offset < 0:
-            return line, 1
+        enclosed = re.compile(rf"(?<=[`<(]){re.escape(text)}(?=[`>)])", re.I)
+        found = enclosed.search(content, self._located.get((file, text), 0)) or enclosed.search(
+            content
+        )
+        if found is None:
+            return min(line, content.count("\n") + 1), 1
+        offset, self._located[file, text] = found.span()
         return content.count("\n", 0, offset) + 1, offset - content.rfind("\n", 0, offset)
 
     def _keys(self, link: Link, file: str) -> Iterator[Key]:

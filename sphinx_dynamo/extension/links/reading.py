@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -27,10 +28,9 @@ from sphinx_dynamo.markup.html import read_html
 from sphinx_dynamo.markup.slugs import heading_aliases
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import SCHEME, Address, Route, unescaped
-from sphinx_dynamo.sites.site import Origin
 
 _ENTRIES = "dynamo_entries"
-_UNSHOWN = (nodes.comment, nodes.substitution_definition, nodes.system_message)
+_UNSHOWN = ("comment", "substitution_definition", "system_message")
 _ROLE_KINDS = {
     "doc": LinkKind.DOC,
     "ref": LinkKind.REF,
@@ -70,8 +70,7 @@ class _PageReader:
     def __init__(self, site: BuiltSite) -> None:
         self.site, self.env = site, site.env
         self.docname, self.record = site.env.docname, current_record(site.env)
-        page = site.page_path(self.docname)
-        self.origin = Origin(site.tree.real(page), page, site)
+        self.origin = site.origin_of(self.docname)
         self.positions = Positions(site, self.origin)
         self.file, self.line = self.origin.file, 1
 
@@ -80,7 +79,9 @@ class _PageReader:
         pending: list[tuple[Any, str | None, int]] = [(doctree, None, 1)]
         while pending:
             node, source, line = pending.pop()
-            if isinstance(node, _UNSHOWN):
+            if node.tagname in _UNSHOWN:
+                if node.next_node(addnodes.pending_xref):
+                    node.clear()  # a definition's copies are judged; Sphinx would warn of it again
                 continue
             source, line = node.source or source, node.line or line
             for name in node.attributes["ids"]:
@@ -165,13 +166,18 @@ class _PageReader:
             self._add(node, self._written(LinkKind.URL, uri))
 
     def target(self, node: nodes.target) -> None:
+        """A target that no reference uses is in the doctree only as itself."""
         if "refuri" in node and not isinstance(node.parent, nodes.TextElement):
-            self.record.links.append((self.file, self._written(LinkKind.URL, node["refuri"])))
+            link = self.positions.claim(self.file, text_key(LinkKind.URL, node["refuri"]))
+            if link:
+                self.record.links.append((self.file, link))
 
     def image(self, node: nodes.image) -> None:
         uri = node["uri"]
-        link = self.positions.claim(self.file, text_key(LinkKind.IMAGE, uri))
-        link = link or self.positions.claim(self.file, self.positions.file_key(unquote(uri), None))
+        link = self.positions.claim(self.file, text_key(LinkKind.IMAGE, uri), is_image=True)
+        link = link or self.positions.claim(
+            self.file, self.positions.file_key(unquote(uri), None), is_image=True
+        )
         if link is None:  # a directive made it, and Sphinx checks it
             return
         link = link._replace(kind=LinkKind.IMAGE, tentative=False)
@@ -192,7 +198,8 @@ class _PageReader:
         found = read_html(node.astext())
         self.record.anchors.update({name: name for name in found.ids})
         for link in found.links:
-            written = self.positions.claim(self.file, text_key(link.kind, link.target))
+            key, is_image = text_key(link.kind, link.target), link.kind == LinkKind.EMBED
+            written = self.positions.claim(self.file, key, is_image)
             if written:
                 self._add(node, link._replace(line=written.line, column=written.column))
             else:  # a directive made it, or read it from a file, for the output as it is
@@ -226,6 +233,20 @@ def _read_page(app: Sphinx, doctree: nodes.document) -> None:
     _PageReader(built_site(app)).read(doctree)
 
 
+def _stop_circular_include(app: Sphinx, path: Path, parent: str, content: list[str]) -> None:
+    """MyST would include a file in itself until Python's stack ran out."""
+    site = built_site(app)
+    origin, file = (
+        site.origin_of(app.env.docname),
+        site.tree.real(site.project.tree.path_of(app.srcdir / path)),
+    )
+    if any(file == named for _, _, named in site.circular_includes(origin)):
+        seen = site.once(f"included:{origin.page}", lambda: {origin.file})
+        if file in seen:
+            content[0] = ""
+        seen.add(file)
+
+
 def _pages_listing_removed_ones(
     app: Sphinx, env: Any, added: set[str], changed: set[str], removed: set[str]
 ) -> list[str]:
@@ -239,4 +260,5 @@ def setup_reading(app: Sphinx) -> None:
     app.connect(
         "doctree-read", _read_page, priority=400
     )  # before downloads and images are collected
+    app.connect("include-read", _stop_circular_include)
     app.connect("env-get-outdated", _pages_listing_removed_ones, priority=900)

@@ -26,6 +26,8 @@ class RewriteLinks(SphinxPostTransform):
             docname, *numbers = node.attributes.pop(LINK_NUMBERS)
             known = records(self.env)[docname].destinations
             destinations = [known[number] for number in numbers if number < len(known)]
+            if self.builder.name in ("html", "dirhtml"):
+                docname = self.env.docname  # `todolist` shows one page's nodes on another
             if isinstance(node, nodes.raw):
                 self._rewrite_html(node, docname, destinations)
             elif destinations and destinations[-1]:

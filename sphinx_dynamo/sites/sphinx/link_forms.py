@@ -29,7 +29,7 @@ def routes(
 ) -> list[Route]:
     if path.startswith("/"):
         starts = [Route(root, "/")] + [Route("", "/")] * (kind not in _READ_BY_SPHINX)
-    elif kind in _READ_BY_SPHINX or origin.file == origin.page:
+    elif kind in _READ_BY_SPHINX or origin.file == origin.page or origin.file.endswith(".py"):
         starts = [Route.from_file(origin.page or origin.file)]
     else:
         starts = [Route.from_file(file) for file in (origin.file, origin.page) if file]

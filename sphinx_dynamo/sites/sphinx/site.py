@@ -9,6 +9,7 @@ from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.findings.rules import OFF, RULES
 from sphinx_dynamo.markup.document import (
     MYST,
+    NAMED_TARGET,
     OBJECTS,
     OPAQUE,
     ORPHAN,
@@ -36,6 +37,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
 from sphinx_dynamo.sites.urls import Listing, Served
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
+_LINK_ROLES = (LinkKind.ANY, LinkKind.DOC, LinkKind.REF)
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 
 
@@ -122,6 +124,17 @@ class SphinxSite(Site):
         pages: dict[str, str] = self.stored("recipe-pages", generated)
         return pages
 
+    def scanned_links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
+        default_role = self.conf.get("default_role", str, "")
+        for written_in, link in super().scanned_links(origin):
+            is_shared_target = link.detail == NAMED_TARGET and written_in.file != origin.file
+            if link.kind == LinkKind.DEFAULT_ROLE and default_role in _LINK_ROLES:
+                yield written_in, link._replace(kind=default_role)
+            elif is_shared_target and "://" not in link.target:
+                yield written_in, link._replace(tentative=True)  # this page may never use it
+            else:
+                yield written_in, link
+
     def links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
         yield from super().links(origin)
         for name, parent in self.recipe_pages().items():
@@ -174,16 +187,19 @@ class SphinxSite(Site):
 
     def has_output(self, url: str) -> bool:
         """Whether a build writes something other than a page at a path of its output."""
+        return link_forms.is_built_in_output(url) or self.has_extra_file(url)
+
+    def has_extra_file(self, url: str) -> bool:
         for folder in self.conf.strings("html_extra_path"):
             extra = paths.join(self.root, folder)
             if self.tree.kind(paths.join(extra, url)) or self.is_generated(extra):
                 return True
             if paths.name(extra) == url and self.tree.kind(extra) == "file":
                 return True
-        return link_forms.is_built_in_output(url) or (
-            not self.conf.knows("html_extra_path", "html_additional_pages")
-            or url.removesuffix(".html") in self.conf.get("html_additional_pages", dict, {})
+        is_additional = url.removesuffix(".html") in self.conf.get(
+            "html_additional_pages", dict, {}
         )
+        return is_additional or not self.conf.knows("html_extra_path", "html_additional_pages")
 
     def label(self, name: str) -> tuple[str, str] | None:
         return self._outlines.labels().get(" ".join(name.lower().split()))

@@ -1,0 +1,109 @@
+"""What real Sphinx sites do beyond plain links."""
+
+from repos import URL, places, site
+
+
+def agreed(repo):
+    """The findings, once the build and `check` are seen to agree and to say each once."""
+    build = repo.build()
+    assert places(repo.check()) == build.findings
+    assert len(build.log.splitlines()) == len(build.findings), build.log
+    return [finding[:3] for finding in build.findings], build
+
+
+def test_autosummary_pages_are_in_the_navigation(repo):
+    conf = 'import sys\nsys.path.insert(0, "..")\nextensions += ["sphinx.ext.autosummary"]\n'
+    api = "API\n===\n\n.. autosummary::\n   :toctree: made\n\n   shop.buy\n"
+    repo.write(site("api.rst", conf=conf)).write(
+        {"docs/api.rst": api, "shop.py": "def buy(): ...\n"}
+    )
+    assert agreed(repo)[0] == []
+    assert (repo.root / "docs/made/shop.buy.rst").exists()
+
+
+def test_a_shared_list_of_targets_is_judged_only_where_it_is_used(repo):
+    files = {
+        "docs/links.txt": f".. _rel: a.html\n.. _bob: bob@example.org\n.. _lic: {URL}/blob/main/GONE\n",
+        "docs/r.rst": "R\n=\n\nrel_ bob_ `Ann <ann@example.org>`_\n\n.. include:: links.txt\n",
+        "docs/sub/s.rst": "S\n=\n\n.. include:: ../links.txt\n",
+    }
+    repo.write(site("a.md", "r.rst", "sub/s.rst", conf='rst_epilog = ".. _up: a.html"\n')).write(
+        files
+    )
+    assert agreed(repo)[0] == [("link-missing", "docs/links.txt", 3)]
+
+
+def test_mistakes_substitutions_toctree_urls_and_include_loops(repo):
+    files = {
+        "docs/r.rst": "R\n=\n\n[t](gone.md) |s|\n\n.. |s| replace:: :doc:`gone`\n",
+        "docs/a.md": f"# A\n\n```{{toctree}}\nX <{URL}/blob/main/GONE>\n```\n\n```{{eval-rst}}\n:doc:`lost`\n```\n",
+        "docs/b.md": "# B\n\n```{include} part.txt\n```\n",
+        "docs/part.txt": "```{include} part.txt\n```\n",
+    }
+    assert agreed(repo.write(site("a.md", "b.md", "r.rst")).write(files))[0] == [
+        ("link-missing", "docs/a.md", 4),
+        ("link-missing", "docs/a.md", 8),
+        ("nav-cycle", "docs/part.txt", 1),
+        ("link-syntax", "docs/r.rst", 4),
+        ("link-missing", "docs/r.rst", 6),
+    ]
+
+
+def test_links_that_only_look_odd_work(repo):
+    conf = """
+extensions += ["sphinx.ext.todo"]
+todo_include_todos = True
+html_static_path = ["_static"]
+myst_enable_extensions = ["linkify"]
+"""
+    files = {
+        "docs/r.rst": "R\n=\n\n.. image:: i.svg\n   :target: i.svg\n",
+        "docs/a.md": "# A\n\nhttps://example.org [t](_static/p.html#z) [t](search.html?q=x)\n\n```{todolist}\n```\n",
+        "docs/sub/b.md": "# B\n\n```{todo}\n[t](../r.rst)\n```\n",
+        "docs/i.svg": "<svg/>",
+        "docs/_static/p.html": "",
+    }
+    build = (
+        repo.write(site("a.md", "sub/b.md", "r.rst", conf=conf))
+        .write(files)
+        .build("-W", builder="dirhtml")
+    )
+    assert (build.status, repo.check()) == (0, []), build.log
+    assert 'href="../_downloads/' in build.read("r/index.html")
+    for url in ("https://example.org", "../_static/p.html#z", "../search/?q=x", '../r/"><span'):
+        assert f'href="{url}' in build.read("a/index.html")
+
+
+def test_output_files_must_be_built(repo):
+    names = (
+        "_images/no.png",
+        "_sources/no.md.txt",
+        "_modules/no.html",
+        "py-modindex.html",
+        "_static/no",
+    )
+    links = "".join(f'<a href="{name}">t</a>\n' for name in (*names, "_sources/a.md.txt"))
+    build = repo.write(site("a.md")).write({"docs/a.md": "# A\n\n" + links}).build()
+    assert [finding[2] for finding in build.findings] == [3, 4, 5, 6, 7]
+
+
+def test_the_default_role_is_checked_and_mended(repo):
+    repo.write(site("b.md", "r.rst", conf='default_role = "any"\n'))
+    repo.write({"docs/r.rst": "R\n=\n\n`the page <b>` `gone`\n"})
+    assert agreed(repo)[0] == [("link-missing", "docs/r.rst", 4)]
+    repo.run("mv", "docs/b.md", "docs/g/")
+    assert "`the page <g/b>`" in repo.read("docs/r.rst")
+
+
+def test_each_docstring_fault_is_at_its_own_line(repo):
+    conf = 'import sys\nsys.path.insert(0, "..")\nextensions += ["sphinx.ext.autodoc"]\n'
+    code = '# install\ndef a():\n    """:ref:`Install`"""\ndef b():\n    """:ref:`install`"""\n'
+    repo.write(site("api.rst", conf=conf)).write({"shop.py": code})
+    repo.write({"docs/api.rst": "API\n===\n\n.. automodule:: shop\n   :members:\n"})
+    assert repo.build().findings == [("link-missing", "shop.py", line, 14) for line in (3, 5)]
+
+
+def test_impossible_targets_are_plain_faults(repo):
+    repo.write({"README.md": "[t](%00) [t](d.md) [t](no.md)\n"}).symlink("d.md", "gone.md")
+    messages = [finding["message"] for finding in repo.check("README.md")]
+    assert (len(messages), messages[1]) == (3, "d.md names the symlink d.md, whose target is gone")
