@@ -24,10 +24,10 @@ _FIXTURE_FOLDERS = frozenset(
 class Project:
     is_closed = False
 
-    def __init__(self, folder: str, cache_name: str | None = None) -> None:
+    def __init__(self, folder: str, cache_name: str | None = None, git: Git | None = None) -> None:
         """The repository that holds `folder`. With `cache_name`, results are kept between runs."""
         folder = os.path.realpath(folder)
-        self.git = Git.find(folder)
+        self.git = git or Git.find(folder)
         self.root = self.git.root if self.git else _root_without_git(folder)
         if self.git and cache_name:
             file = os.path.join(self.git.git_dir, "sphinx-dynamo", f"{cache_name}.json")

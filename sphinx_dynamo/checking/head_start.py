@@ -1,4 +1,4 @@
-"""On a cold run, a second process does the rest of the work while this one reads the sites' pages.
+"""On a cold run, a second process shares the work that lies outside the sites' pages.
 
 It only fills the cache: whatever it fails to deliver is computed here as usual.
 """
@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 import signal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from sphinx_dynamo.checking.data import check_data
 from sphinx_dynamo.checking.loose_files import loose_files
@@ -16,7 +17,7 @@ from sphinx_dynamo.redirects.published import published_at
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Origin, Site
 
-_FEWEST_FILES = 100
+_FEWEST_FILES, _BATCHES = 100, 30
 
 
 def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
@@ -25,34 +26,54 @@ def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
     files = loose_files(project) if can_help and survey.sites else []
     if len(files) < _FEWEST_FILES:
         return
-    reader, writer = os.pipe()
+    tasks = _tasks(survey, files, bases)
+    # Each byte in this pipe is a task, which goes to whichever process reads it first.
+    queue, filler = os.pipe()
+    os.write(filler, bytes(range(len(tasks))))
+    os.close(filler)
+
+    def work() -> None:
+        while number := os.read(queue, 1):
+            tasks[number[0]]()
+
+    results, sender = os.pipe()
     worker = os.fork()
     if worker == 0:
         try:
-            os.close(reader)
-            with open(writer, "wb") as stream:
-                stream.write(project.cache.export(lambda: _work(survey, files, bases)))
+            survey.on_file = None
+            os.close(results)
+            with open(sender, "wb") as outlet:
+                outlet.write(project.cache.export(work))
         finally:
             os._exit(0)
-    os.close(writer)
+    os.close(sender)
     try:
-        with open(reader, "rb") as stream:
+        with open(results, "rb") as stream:
             for site in survey.sites:
-                for reading in survey.site_readings(site):
-                    survey.report(reading)
+                _report_on(survey, survey.site_readings(site))
+            work()
             project.cache.adopt(stream.read())
     finally:
+        os.close(queue)
         os.kill(worker, signal.SIGKILL)
         os.waitpid(worker, 0)
 
 
-def _work(survey: Survey, files: list[str], bases: Mapping[Site, str | None]) -> None:
-    survey.on_file = None
+def _tasks(
+    survey: Survey, files: list[str], bases: Mapping[Site, str | None]
+) -> list[Callable[[], object]]:
+    """The longest first."""
     roots = [site.root for site in survey.sites]
-    for file in files:
-        if not any(paths.is_under(file, root) for root in roots):
-            survey.report(Reading(Origin(file)))
-    for site, base in bases.items():
-        published_at(site, base)
-    survey.dangling_symlinks()
-    check_data(survey, [])
+    loose = [Reading(Origin(f)) for f in files if not any(paths.is_under(f, r) for r in roots)]
+    size = len(loose) // _BATCHES + 1
+    return [
+        partial(check_data, survey, []),
+        survey.dangling_symlinks,
+        lambda: [published_at(site, base) for site, base in bases.items()],
+        *(partial(_report_on, survey, loose[n : n + size]) for n in range(0, len(loose), size)),
+    ]
+
+
+def _report_on(survey: Survey, readings: list[Reading]) -> None:
+    for reading in readings:
+        survey.report(reading)

@@ -12,7 +12,7 @@ from sphinx_dynamo.findings.finding import UsageError
 def new_recipe(options: Namespace) -> int:
     from sphinx_dynamo.catalog.new_recipe import new_recipe
 
-    with open_survey(use_cache=False) as survey:
+    with open_survey(options) as survey:
         project = survey.project
         manifests = [project.tree.path_of(manifest) for manifest in options.manifests]
         for path in new_recipe(project, options.id, manifests):
@@ -26,7 +26,7 @@ def new_matrix(options: Namespace) -> int:
     page, _, line = options.table.rpartition(":")
     if not page or not line.isdecimal():
         raise UsageError("--from takes a page and a line of its table, as in README.md:42")
-    with open_survey(use_cache=False) as survey:
+    with open_survey(options) as survey:
         tree = survey.project.tree
         new_matrix(survey.project, tree.path_of(options.file), tree.path_of(page), int(line))
         print(f"Wrote {tree.path_of(options.file)}")

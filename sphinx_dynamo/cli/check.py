@@ -22,7 +22,7 @@ _MAX_FIX_ROUNDS = 5
 def run(options: Namespace) -> int:
     fixed = 0
     for rounds_left in reversed(range(_MAX_FIX_ROUNDS + 1)):
-        with open_survey(not options.no_cache) as survey:
+        with open_survey(options) as survey:
             is_wanted = _selection(survey, options.paths)
             by_baseline = _findings_by_baseline(survey, options.since)
             if options.update_baseline:

@@ -6,6 +6,7 @@ import contextlib
 import os
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
 from sphinx_dynamo.checking.survey import Survey
@@ -19,8 +20,9 @@ _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 
 @contextlib.contextmanager
-def open_survey(use_cache: bool = True, folder: str = ".") -> Iterator[Survey]:
-    project = Project(folder, "check" if use_cache else None)
+def open_survey(options: Namespace, folder: str = ".") -> Iterator[Survey]:
+    cache_name = None if options.no_cache else "check"
+    project = Project(folder, cache_name, vars(options).pop("git", None))
     progress = _Progress()
     try:
         sites = find_sites(project)

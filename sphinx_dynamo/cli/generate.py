@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
     written: set[str] = set()
     has_new_pages = True
     while has_new_pages:  # other regions link to a new page only once it is there
-        with open_survey() as survey:
+        with open_survey(options) as survey:
             project, link_for = survey.project, link_speller(survey)
             marks = marks_among(survey.uses())
             pages = missing_recipe_pages(survey, marks)

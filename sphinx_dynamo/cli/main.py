@@ -16,6 +16,7 @@ from sphinx_dynamo import __version__
 from sphinx_dynamo.findings.finding import InputError, UsageError
 from sphinx_dynamo.findings.formats import FORMATS, as_text, one_line
 from sphinx_dynamo.findings.rules import ERROR
+from sphinx_dynamo.repository.git import Git
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=88)
@@ -45,7 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
             epilog="examples:\n" + "\n".join(f"  sphinx-dynamo {line}" for line in examples),
             formatter_class=_FORMATTER,
         )
-        added.set_defaults(handler=handler)
+        added.set_defaults(handler=handler, no_cache=False)
         return added
 
     check = command(
@@ -137,6 +138,8 @@ def main(arguments: Sequence[str]) -> int:
     options = build_parser().parse_args(arguments)
     module, _, function = options.handler.partition(".")
     try:
+        if function != "schema":
+            options.git = Git.find(".")  # it lists the files while the command's code loads
         status: int = getattr(import_module(f"sphinx_dynamo.cli.{module}"), function)(options)
         sys.stdout.flush()
     except BrokenPipeError:

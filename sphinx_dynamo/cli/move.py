@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
     if done is None:
         return 0
     gc.collect()  # the first reading of the repository is no longer needed
-    with open_survey(folder=done.root) as survey:
+    with open_survey(options, done.root) as survey:
         new, _ = baseline.subtract(_findings(survey, done.has_data), done.known)
         # A region may show a path as text, as in a command.
         stale = [finding for finding in new if finding.rule == "generated-stale"]
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
 
 
 def _move(options: Namespace) -> _Done | None:
-    with open_survey() as survey:
+    with open_survey(options) as survey:
         project, moves = survey.project, _moves(survey, options)
         plan = Plan(survey, moves)
         reports = map(survey.report, survey.readings())

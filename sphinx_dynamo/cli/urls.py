@@ -6,7 +6,7 @@ from sphinx_dynamo.cli.console import open_survey
 
 
 def run(options: Namespace) -> int:
-    with open_survey() as survey:
+    with open_survey(options) as survey:
         for site in survey.sites:
             standing = survey.standing(site)
             for page, url in site.listings():

@@ -24,6 +24,7 @@ MAX_NESTING = 50
 
 _COLON_FENCE = re.compile(rb"^((?:[ \t>]|[-*+] |\d+[.)] )*+)(:{3,})", re.M)
 _COMMENT = re.compile(rb"^([ \t>]*+)(%.*)", re.M)
+_MAY_HAVE_COMMENT = re.compile(rb"\n[ \t>]*+%")
 _DISPLAY_MATH = re.compile(rb"^[ \t]*+\$\$(?:[^$\n]++|\n(?![ \t]*\n))*+\$\$", re.M)
 _OPENING = re.compile(rb"[`~:]+[ \t]*\{([^\s{}]+)\}[ \t]*+((?:[^\n]*\S)?)")
 _VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
@@ -54,7 +55,7 @@ class MystScanner(MarkdownScanner):
     def mask(self, data: bytes) -> bytes:
         if b":::" in data:
             data = _COLON_FENCE.sub(lambda match: match[1] + b"~" * len(match[2]), data)
-        if b"%" in data:
+        if _MAY_HAVE_COMMENT.search(b"\n" + data):
             data = _COMMENT.sub(lambda match: match[1] + blanked(match[2]), data)
         if b"$$" in data:
             data = _DISPLAY_MATH.sub(lambda match: blanked(match[0]), data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import subprocess
 from functools import cached_property
@@ -11,6 +12,7 @@ from sphinx_dynamo.findings.finding import UsageError
 # A partial clone would otherwise download missing objects on demand.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
+LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
 
 
 class GitError(UsageError):
@@ -21,6 +23,7 @@ class Git:
     def __init__(self, root: str, git_dir: str = "", head: str | None = None) -> None:
         self.root, self.git_dir, self.head = root, git_dir, head
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._owner = os.getpid()
 
     @classmethod
@@ -31,22 +34,35 @@ class Git:
         if answer is None:
             return None
         root, git_dir, *head = answer.split("\n")
-        return cls(os.path.realpath(root), git_dir, *head)
+        git = cls(os.path.realpath(root), git_dir, *head)
+        git.start(*LIST_FILES)
+        return git
 
-    def run(self, *arguments: str, stdin: str = "", env: dict[str, str] | None = None) -> str:
+    def start(self, *arguments: str) -> None:
+        """Begin a command now, so that git works while Python does; `run` collects its answer."""
+        with contextlib.suppress(OSError):
+            self._started[arguments] = self._spawn(arguments, {})
+
+    def run(self, *arguments: str, env: dict[str, str] | None = None) -> str:
         try:
-            done = subprocess.run(
-                ["git", *arguments],
-                cwd=self.root,
-                input=os.fsencode(stdin),
-                capture_output=True,
-                env={**os.environ, **_OFFLINE, **(env or {})},
-            )
+            process = self._started.pop(arguments, None) or self._spawn(arguments, env or {})
         except OSError as error:
             raise GitError(str(error)) from error
-        if done.returncode:
-            raise GitError(os.fsdecode(done.stderr).strip())
-        return os.fsdecode(done.stdout)
+        with process:
+            output, errors = process.communicate()
+        if process.returncode:
+            raise GitError(os.fsdecode(errors).strip())
+        return os.fsdecode(output)
+
+    def _spawn(self, arguments: tuple[str, ...], env: dict[str, str]) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            ["git", *arguments],
+            cwd=self.root,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**os.environ, **_OFFLINE, **env},
+        )
 
     def ask(self, *arguments: str, env: dict[str, str] | None = None) -> str | None:
         """Git's answer, or None where it has none."""

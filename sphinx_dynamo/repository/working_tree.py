@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import Cache
-from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.git import LIST_FILES, Git
 from sphinx_dynamo.repository.tree import (
     MAX_FILE_BYTES,
     SUBMODULE_MODE,
@@ -64,8 +64,7 @@ class WorkingTree(Tree):
         return [path for path in self._cache.fact("walk", folder).split("\0") if path]
 
     def _list_with_git(self, git: Git) -> str:
-        options = ("-zt", "--stage", "--others", "--deleted", "--exclude-standard")
-        listing = "\0" + git.run("ls-files", *options)
+        listing = "\0" + git.run(*LIST_FILES)
 
         def tracked(start: str) -> list[str]:
             """Rows read `STATUS MODE OBJECT STAGE<tab>PATH`."""
