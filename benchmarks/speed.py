@@ -77,13 +77,13 @@ def restore(folder: Path, ref: str = "HEAD") -> None:
 
 
 def against_sphinx(site: Path, out: Path) -> None:
-    def build(name: str, *options: str, runs: int = 5) -> Job:
+    def build(name: str, *options: str, runs: int = 9) -> Job:
         return Job([*BUILD, *options, "docs", str(out / name)], site, runs=runs)
 
     compare("cold build / without", build("ours", "-E", *WITH_US), build("stock", "-E"), 1.05)
-    compare("rebuild / without", build("ours", *WITH_US, runs=9), build("stock", runs=9), 1.2)
+    compare("rebuild / without", build("ours", *WITH_US, runs=15), build("stock", runs=15), 1.2)
     dummy = build("dummy", "-E", "-b", "dummy", runs=3)
-    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=15), dummy, 1 / 20)
+    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=25), dummy, 1 / 20)
 
 
 def against_fern(site: Path) -> None:

@@ -54,16 +54,17 @@ class ReadHeadings(SphinxTransform):
     def apply(self, **kwargs: Any) -> None:
         record, headings = current_record(self.env), []
         for node in {id(node): node for node in self.document.ids.values()}.values():
-            title = node if isinstance(node, nodes.rubric) else node.next_node()
-            if isinstance(node, nodes.section | nodes.rubric) and title and node["ids"]:
-                text = "".join(
-                    part.astext()
-                    for part in title.findall(nodes.Text)
-                    if not isinstance(part.parent, nodes.raw)
-                )
+            if isinstance(node, nodes.section | nodes.rubric) and node.children and node["ids"]:
+                text = _plain_text(node if isinstance(node, nodes.rubric) else node[0])
                 headings.append((text, node["ids"][0]))
                 record.titles.update(dict.fromkeys(node["ids"], text))
         record.anchors.update(heading_aliases(headings))
+
+
+def _plain_text(node: nodes.Node) -> str:
+    if isinstance(node, nodes.Text):
+        return node.astext()
+    return "" if isinstance(node, nodes.raw) else "".join(map(_plain_text, node.children))
 
 
 class _PageReader:
@@ -86,7 +87,9 @@ class _PageReader:
             source, line = node.source or source, node.line or line
             for name in node.attributes["ids"]:
                 anchors[name] = name
-            pending += [(c, source, line) for c in node.children[::-1] if not isinstance(c, str)]
+            for child in reversed(node.children):
+                if not isinstance(child, str):
+                    pending.append((child, source, line))
             handler = _HANDLERS.get(node.tagname)
             if handler and (file := self.site.file_of(source, self.origin)):
                 self.file, self.line = file, line

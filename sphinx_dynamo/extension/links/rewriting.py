@@ -105,5 +105,7 @@ def _nodes_with_links(document: nodes.document) -> list[nodes.Element]:
     """Inner nodes come first, as a link may hold raw HTML with an image."""
     elements: list[Any] = [document]
     for element in elements:
-        elements += [child for child in element.children if not isinstance(child, str)]
+        for child in element.children:
+            if not isinstance(child, str):
+                elements.append(child)
     return [element for element in reversed(elements) if LINK_NUMBERS in element.attributes]
