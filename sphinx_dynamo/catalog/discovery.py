@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Sequence
 from typing import Final
@@ -45,7 +44,7 @@ def closest(candidates: Sequence[str], path: str) -> str | None:
     """The first of the candidates that shares the most folders with `path`."""
     return max(
         candidates,
-        key=lambda other: len(posixpath.commonprefix([other.split("/"), path.split("/")])),
+        key=lambda other: paths.shared_segments(other, path),
         default=None,
     )
 

@@ -49,6 +49,11 @@ class Place(NamedTuple):
         return Finding(rule, *self, message, str(target), fix)
 
 
+def position_in(text: str, offset: int) -> tuple[int, int]:
+    """The line and column of an offset."""
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
 class InputError(Exception):
     """A file cannot be used at all; the findings say where and why."""
 

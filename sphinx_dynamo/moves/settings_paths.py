@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, UsageError
+from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, UsageError, position_in
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.project import Project
@@ -38,7 +38,7 @@ def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
                 if path and not string[0].startswith("#"):
                     yield (
                         Origin(file),
-                        Link(LinkKind.PATH, path, *_position(text, string.start() + 1)),
+                        Link(LinkKind.PATH, path, *position_in(text, string.start() + 1)),
                     )
 
 
@@ -53,7 +53,7 @@ def root_page_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
     name = repr(paths.without_suffix(paths.relative(moves.after(old), root)))
     text = _text(site.project, site.conf_path)
     stated = [
-        Edit(conf, *_position(text, m.start(1)), m[1], name) for m in _ROOT_DOC.finditer(text)
+        Edit(conf, *position_in(text, m.start(1)), m[1], name) for m in _ROOT_DOC.finditer(text)
     ]
     return stated or [Edit(conf, END_OF_FILE, 1, "", f"root_doc = {name}\n")]
 
@@ -61,7 +61,3 @@ def root_page_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
 def _text(project: Project, file: str) -> str:
     is_there = project.tree.kind(file) == "file"
     return project.tree.read_bytes(file).decode("utf-8-sig", "surrogateescape") if is_there else ""
-
-
-def _position(text: str, offset: int) -> tuple[int, int]:
-    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

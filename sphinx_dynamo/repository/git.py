@@ -115,6 +115,7 @@ class Git:
     def _send(self, command: tuple[str, ...], request: bytes) -> subprocess.Popen[bytes]:
         """Write to a git process that stays open, since starting one costs milliseconds."""
         if self._owner != os.getpid():  # a forked worker must not share its parent's pipes
+            # The parent's processes stay referenced here, as only the parent may reap them.
             self._inherited, self._servers, self._owner = self._servers, {}, os.getpid()
         if command not in self._servers:
             self._servers[command] = subprocess.Popen(

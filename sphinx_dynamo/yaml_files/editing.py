@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from sphinx_dynamo.findings.finding import Edit, Place
+from sphinx_dynamo.findings.finding import Edit, Place, position_in
 from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text
 
 _PLAIN = re.compile(r"[\w/.](?:[^\s:,\[\]{}]|:(?=\S)| (?![ #]|$))*")
@@ -61,7 +61,7 @@ def insert_mapping(text: str, items: Items, index: int, fields: dict[str, str]) 
         return Edit(*start, "", flow + ", ")
     first = _FIRST_DASH.match(text, items.start.index)
     start_of_dash = first.start(1) if first else items.start.index
-    indent = start_of_dash - text.rfind("\n", 0, start_of_dash) - 1
-    dash = " " * indent + (first[1] if first and " " in first[1] else "- ")
-    line = items.item_last_lines[index - 1] + 1 if index else text.count("\n", 0, start_of_dash) + 1
+    first_line, column = position_in(text, start_of_dash)
+    dash = " " * (column - 1) + (first[1] if first and " " in first[1] else "- ")
+    line = items.item_last_lines[index - 1] + 1 if index else first_line
     return Edit(items.path, line, 1, "", dash + f"\n{' ' * len(dash)}".join(pairs) + "\n")

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.findings.finding import InputError, position_in
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import SCHEME, URL_KINDS, Address, unescaped
@@ -87,7 +87,7 @@ class Positions:
         if found is None:
             return min(line, content.count("\n") + 1), 1
         offset, self._located[file, text] = found.span()
-        return content.count("\n", 0, offset) + 1, offset - content.rfind("\n", 0, offset)
+        return position_in(content, offset)
 
     def _keys(self, link: Link, file: str) -> Iterator[Key]:
         if link.kind == LinkKind.SYNTAX:

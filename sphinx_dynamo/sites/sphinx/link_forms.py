@@ -70,7 +70,7 @@ def output_path(path: str, prefix: str, base_url: str, origin: Origin, root: str
     return None if paths.is_outside(url) else url
 
 
-def may_be_elsewhere(path: str, base_url: str) -> bool:
+def may_be_elsewhere(path: str) -> bool:
     """Whether a link that leaves the site may lead to a neighbour on the same host."""
     return path.endswith(".html") or (path.startswith("/") and not paths.suffix(path))
 

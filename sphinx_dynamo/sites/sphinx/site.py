@@ -177,7 +177,7 @@ class SphinxSite(Site):
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
         url = link_forms.output_path(address.path, prefix, self.base_url, origin, self.root)
         if url is None:
-            return Served() if link_forms.may_be_elsewhere(address.path, self.base_url) else None
+            return Served() if link_forms.may_be_elsewhere(address.path) else None
         name = url.removesuffix(".html")
         if prefix and (any(map(self.redirects.matching, (name, paths.join(name, "index"))))):
             return Served()
