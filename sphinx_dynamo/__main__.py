@@ -1,3 +1,3 @@
-from sphinx_dynamo.cli.main import program
+from sphinx_dynamo.cli.program import program
 
 program()

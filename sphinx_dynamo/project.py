@@ -8,7 +8,7 @@ from functools import cached_property
 from sphinx_dynamo import __version__
 from sphinx_dynamo.markup.library import Library
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.git import Git
 from sphinx_dynamo.repository.history import History
 from sphinx_dynamo.repository.hosting import Hosting, web_address
@@ -78,17 +78,15 @@ class Project:
         return "master" if "master" in names and "main" not in names else "main"
 
     def _world(self, _: str) -> str:
-        from hashlib import blake2b
-
-        git, hosting = self.git, self.hosting
+        tree, hosting = self.tree, self.hosting
         parts = (
-            git and (git.head, os.path.exists(os.path.join(git.git_dir, "shallow"))),
             hosting and (hosting.url, hosting.branch),
             self.settings,
-            self.tree.symlinks,
-            [self.tree.read_bytes(file) for file in self.conf_files if self.tree.is_listed(file)],
+            tree.symlinks,
+            sorted(tree.submodules | tree.absent),
+            [tree.read_bytes(file) for file in self.conf_files if tree.is_listed(file)],
         )
-        return blake2b(os.fsencode(ascii(parts) + self.tree.listing), digest_size=16).hexdigest()
+        return digest("\0".join([ascii(parts), *tree.files_under("")]))
 
 
 def is_fixture(path: str) -> bool:

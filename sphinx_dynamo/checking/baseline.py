@@ -1,7 +1,5 @@
 """Known findings that do not fail. An entry names no line, so it survives edits around it."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable

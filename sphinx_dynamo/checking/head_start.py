@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -22,7 +23,7 @@ _FEWEST_FILES, _BATCHES = 100, 30
 
 def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
     project = survey.project
-    can_help = hasattr(os, "fork") and (os.cpu_count() or 1) > 1 and project.cache.is_cold
+    can_help = hasattr(os, "fork") and _usable_cores() > 1 and project.cache.is_cold
     files = loose_files(project) if can_help and survey.sites else []
     if len(files) < _FEWEST_FILES:
         return
@@ -57,6 +58,10 @@ def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
         os.close(queue)
         os.kill(worker, signal.SIGKILL)
         os.waitpid(worker, 0)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _tasks(

@@ -1,9 +1,7 @@
 """Every link of a repository, each in the context where a reader meets it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sphinx_dynamo.checking.loose_files import is_rendered_by_others, loose_files
 from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_findings
@@ -29,8 +27,8 @@ class Report(NamedTuple):
     pieces: list[Piece]
 
     @classmethod
-    def restore(cls, data: Any) -> Report:
-        if isinstance(data, Report):
+    def restore(cls, data: Any) -> Self:
+        if isinstance(data, cls):
             return data
         findings, linked, entries, uses, pieces = data
         return cls(

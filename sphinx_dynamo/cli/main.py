@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
-from typing import NoReturn
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.findings.finding import InputError, UsageError
@@ -123,27 +120,15 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def program() -> NoReturn:
-    """The process is short and keeps nearly all it allocates, so it never pauses to tidy up."""
-    gc.disable()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them is slow
-    status = main(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
-
-
-def main(arguments: Sequence[str]) -> int:
+def main(arguments: Sequence[str], git: Git | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = build_parser().parse_args(arguments)
+    options = build_parser().parse_args(arguments, argparse.Namespace(git=git))
     module, _, function = options.handler.partition(".")
     try:
-        if function != "schema":
-            options.git = Git.find(".")  # it lists the files while the command's code loads
         status: int = getattr(import_module(f"sphinx_dynamo.cli.{module}"), function)(options)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return COULD_NOT_RUN
     except (UsageError, OSError, UnicodeError) as error:
         print(f"sphinx-dynamo: {one_line(str(error))}", file=sys.stderr)

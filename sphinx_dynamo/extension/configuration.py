@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -10,6 +9,7 @@ from sphinx.application import Sphinx
 from sphinx_dynamo.extension.state import project_of, set_project
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.cache import digest
 from sphinx_dynamo.settings import ABOUT, CONF_PREFIX, overlay
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
@@ -17,10 +17,7 @@ _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
 
 
 def open_project(app: Sphinx) -> None:
-    from hashlib import blake2b
-
-    site = blake2b(os.fsencode(app.srcdir), digest_size=4).hexdigest()
-    project = Project(str(app.srcdir), cache_name=f"build-{site}")
+    project = Project(str(app.srcdir), cache_name=f"build-{digest(str(app.srcdir))[:8]}")
     conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
     project.settings, problems = overlay(
         project.settings, _stated_values(app), project.tree, conf_path, CONF_PREFIX

@@ -1,7 +1,5 @@
 """What the extension remembers: the project for one build, and a record per page across builds."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary

@@ -1,7 +1,5 @@
 """The one type that every check returns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

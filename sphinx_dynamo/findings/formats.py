@@ -13,13 +13,14 @@ from sphinx_dynamo.findings.finding import Finding
 from sphinx_dynamo.findings.rules import ERROR, RULES
 
 _JSON_FIELDS = ("rule", "level", "path", "line", "column", "target", "message", "fix")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
 
 
 def one_line(text: str) -> str:
     """Text from a page, made unable to move a terminal's cursor or start a CI command."""
-    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    if not text.isprintable():
+        text = re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
     return _CREDENTIALS.sub("", text).replace("##[", "## [")
 
 

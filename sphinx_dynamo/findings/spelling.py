@@ -2,16 +2,41 @@
 
 from collections.abc import Collection
 
+_LONGEST_WORD = 200
+_SHORTLIST_ABOVE, _SHORTLIST = 5000, 10
+"""difflib judges, but its time grows with the word's length times the number of choices."""
+
 
 def nearest(word: str, known: Collection[str], cutoff: int = 75) -> str | None:
     """The known word most like `word`, if its similarity reaches `cutoff` percent."""
-    from rapidfuzz import fuzz, process  # slow to import, and only faults need it
+    from difflib import SequenceMatcher
 
+    if len(word) > _LONGEST_WORD:
+        return None
     choices = known if isinstance(known, list) else sorted(known)
-    best = process.extractOne(
-        word, choices, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=cutoff
+    if len(word) * len(choices) > _SHORTLIST_ABOVE:
+        choices = _shortlist(word, choices, cutoff)
+    matcher, best, bar = SequenceMatcher(b=word.casefold()), None, cutoff / 100 - 1e-9
+    for choice in choices:
+        matcher.set_seq1(choice.casefold())
+        may_be_better = matcher.real_quick_ratio() > bar and matcher.quick_ratio() > bar
+        if may_be_better and matcher.ratio() > bar:
+            best, bar = choice, matcher.ratio()
+    return best
+
+
+def _shortlist(word: str, choices: list[str], cutoff: int) -> list[str]:
+    from rapidfuzz import fuzz, process  # fast, but slow to import
+
+    found = process.extract(
+        word,
+        choices,
+        scorer=fuzz.ratio,
+        processor=str.casefold,
+        score_cutoff=cutoff,
+        limit=_SHORTLIST,
     )
-    return best[0] if best else None
+    return [choice for choice, _, _ in found]
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:

@@ -1,7 +1,5 @@
 """The resolver's answer."""
 
-from __future__ import annotations
-
 from typing import Final, NamedTuple
 
 from sphinx_dynamo.findings.finding import Edit, Finding

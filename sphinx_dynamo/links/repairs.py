@@ -1,7 +1,5 @@
 """Where a missing target went: by the redirects, by git's renames, or by a likely slip."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -61,13 +59,13 @@ def route_for_every_page(route: Route, origin: Origin, site_root: str) -> Route 
 def similar_name(project: Project, path: str) -> str | None:
     """A file in the same folder with nearly the same name: a guess, never a fix."""
 
-    def by_folder() -> dict[str, list[str]]:
-        names: dict[str, list[str]] = {}
-        for file in project.tree.files_under(""):
-            names.setdefault(paths.parent(file), []).append(paths.name(file))
-        return names
+    folder = paths.parent(path)
 
-    siblings = project.cache.once("files-by-folder", by_folder).get(paths.parent(path))
+    def names() -> list[str]:
+        below = (file[len(folder) + bool(folder) :] for file in project.tree.files_under(folder))
+        return [name for name in below if "/" not in name]
+
+    siblings = project.cache.once(f"files-in:{folder}", names)
     return nearest(paths.name(path), siblings, cutoff=85) if siblings else None
 
 
@@ -158,11 +156,15 @@ class _Search:
     def _by_loose_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         dangling = {path for path in self.tree.symlinks if not self.tree.kind(path)}
-        for path in sorted((self.tree.files | self.tree.folders) - dangling):
-            names.setdefault(_loose(paths.name(path)), []).append(path)
+        found = [*self.tree.files_under(""), *sorted(self.tree.folders)]
+        # One call for all paths is many times faster than one for each.
+        for path, loose in zip(found, _loose("\0".join(found)).split("\0"), strict=True):
+            if path not in dangling:
+                names.setdefault(loose[loose.rfind("/") + 1 :], []).append(path)
         return names
 
 
+_SUFFIX = re.compile(r"\.(?<=[^/\0]\.)[^./\0]*+(?![^\0])")
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".html", ".markdown", "")
 
 
@@ -186,4 +188,4 @@ def _folded(path: str) -> str:
 
 def _loose(path: str) -> str:
     """What is left of a path after the usual slips: case, suffix, `-` for `_`."""
-    return _folded(paths.without_suffix(path)).replace("_", "-").replace(" ", "-")
+    return _folded(_SUFFIX.sub("", path)).replace("_", "-").replace(" ", "-")

@@ -20,7 +20,9 @@ def blanked(part: bytes) -> bytes:
 
 class Collector:
     def __init__(self, text: str, path: str) -> None:
-        self.data = text.replace("\r\n", "\n").replace("\r", "\n").encode()
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.data = text.encode()
         self.path = path
         self.document = Document.empty()
         self.tentative = False

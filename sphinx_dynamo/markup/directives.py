@@ -1,7 +1,5 @@
 """What Sphinx's directives and roles link to, whether written in MyST or reStructuredText."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum
 from typing import NamedTuple

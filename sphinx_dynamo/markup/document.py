@@ -1,8 +1,6 @@
 """What a scanner finds in one file. Every part is plain data, so that it can be cached."""
 
-from __future__ import annotations
-
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, Self
 
 from sphinx_dynamo.findings.finding import Place
 
@@ -101,13 +99,13 @@ class Document(NamedTuple):
     """ORPHAN, OPAQUE and OBJECTS."""
 
     @classmethod
-    def empty(cls) -> Document:
+    def empty(cls) -> Self:
         return cls([], [], [], [], [], [])
 
     @classmethod
-    def restore(cls, data: Any) -> Document:
+    def restore(cls, data: Any) -> Self:
         """From its JSON form."""
-        if isinstance(data, Document):
+        if isinstance(data, cls):
             return data
         links, headings, ids, labels, uses, traits = data
         return cls(

@@ -7,7 +7,7 @@ from typing import Any
 from sphinx_dynamo.findings.finding import Finding, InputError, restore_findings
 from sphinx_dynamo.markup.document import OPAQUE, Document, LinkKind
 from sphinx_dynamo.markup.scan import scan
-from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.tree import Tree
 
 
@@ -48,13 +48,10 @@ class Library:
     def _outline_digest(self, key: str) -> Any:
         dialect, _, path = key.partition(":")
 
-        def digest() -> str:
-            from hashlib import blake2b
-
+        def summarise() -> str:
             page = Document.restore(self._stored_scan(path, dialect)[0])
             includes = [(x.target, x.detail) for x in page.links if x.kind == LinkKind.INCLUDE]
             titles = [(h.level, h.text, h.explicit_id) for h in page.headings]
-            outline = (includes, titles, page.ids, page.labels, page.traits)
-            return blake2b(ascii(outline).encode(), digest_size=8).hexdigest()
+            return digest(ascii((includes, titles, page.ids, page.labels, page.traits)))
 
-        return self._cache.stored(f"outline-digest:{key}", digest, isolated=True)
+        return self._cache.stored(f"outline-digest:{key}", summarise, isolated=True)

@@ -141,14 +141,14 @@ class MarkdownScanner:
         depth = end = count = 0
         is_code = False
         for event, span in events:
-            if "End" in event and depth == 0:
+            if depth == 0 and "End" in event:
                 break
             first, end = base + span["start"], base + span["end"]
             count += 1
-            if "End" in event:
-                depth -= 1
-            elif "Text" in event:
+            if "Text" in event:
                 parts.append(event["Text"])
+            elif "End" in event:
+                depth -= 1
             elif "Code" in event:
                 parts.append(event["Code"])
                 is_code = True

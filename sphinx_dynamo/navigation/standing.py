@@ -1,7 +1,5 @@
 """The navigation rules, written once for every kind of site."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 

@@ -11,18 +11,43 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Result = tuple[list[str], bytes]
-"""What a result was made from, and its value as JSON if that is kept."""
 
 WORLD = "world:"
-"""The fact behind nearly every result: the list of files, the commit and the settings."""
+"""The fact behind nearly every result: the list of files and the settings."""
+_READS_PER_WRITE = 3
+"""Writing the file takes about as long as reading it this many times."""
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def digest(text: str) -> str:
+    """A short fact that stands for a long one."""
+    from hashlib import blake2b  # slow to import, and a run with no cache needs none
+
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+
+class _Earlier:
+    """What an earlier run, or another process, found. A run decodes only the values it uses."""
+
+    def __init__(self, packed: bytes, edition: str) -> None:
+        checksum, *lines = packed.split(b"\n")
+        index: Any = json.loads(lines[0]) if lines and checksum == _checksum(lines) else [None]
+        names, facts, uses = index[1:] if index[0] == edition else [list[Any]()] * 3
+        self.names: list[str] = names
+        self.facts: dict[str, Any] = dict(zip(self.names, facts, strict=False))
+        results = self.names[len(facts) : -1]
+        self.uses: dict[str, list[int]] = dict(zip(results, uses, strict=True))
+        self.values: dict[str, bytes] = dict(zip(results, lines[1:], strict=False))
+
+    def inputs(self, name: str) -> list[str]:
+        return [self.names[number] for number in self.uses[name]]
 
 
 class Cache:
@@ -34,13 +59,17 @@ class Cache:
         self._uses: list[set[str]] = [set()]
         self._verdicts: dict[str, bool] = {}
         self._facts: dict[str, Any] = {}
-        self._results: dict[str, Result] = {}
+        self._inputs: dict[str, Collection[str]] = {}
+        self._encoded: dict[str, bytes] = {}
         self._keeps_results = file is not None
-        self._old_facts, self._old_results = self._unpack(self._read_file())
+        start = time.perf_counter()
+        self._earlier = _Earlier(self._read_file(), edition)
+        self._seconds_to_write = (time.perf_counter() - start) * _READS_PER_WRITE
+        self._seconds_to_redo = 0.0
 
     @property
     def is_cold(self) -> bool:
-        return not self._old_results
+        return not self._earlier.uses
 
     def define(self, kind: str, read: Callable[[str], Any]) -> None:
         """Name a kind of fact. `read` gives its present value as a string, number or boolean."""
@@ -71,12 +100,17 @@ class Cache:
         """
         self._uses[-1].add(name)
         if name not in self._values:
-            kept = self._old_results.get(name)
-            if kept and kept[1] and self._is_unchanged(name):
-                self._values[name] = json.loads(kept[1])
+            if self._is_unchanged(name) and self._encoded.get(name):
+                self._values[name] = json.loads(self._encoded[name])
             else:
+                before, start = self._seconds_to_redo, time.perf_counter()
                 self._compute(name, compute, set() if isolated else {WORLD}, keep=True)
+                self._seconds_to_redo = before + time.perf_counter() - start
         return self._values[name]
+
+    def outdated(self, name: str) -> Any:
+        """The value that an earlier run stored, whether or not it still holds, or None."""
+        return json.loads(self._earlier.values.get(name) or "null")
 
     def unnoted(self, compute: Callable[[], T]) -> T:
         """Compute without passing on what was read; the caller notes a narrower fact itself."""
@@ -87,11 +121,12 @@ class Cache:
             self._uses.pop()
 
     def save(self) -> None:
-        if self._file is None:
+        """Does nothing if the next run can redo the new work, such as one page, in less time."""
+        if self._file is None or (
+            not self.is_cold and self._seconds_to_redo <= self._seconds_to_write
+        ):
             return
         self._read_fact(WORLD)
-        if self._facts == self._old_facts and self._results.keys() == self._old_results.keys():
-            return
         draft = f"{self._file}.{os.getpid()}"
         with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
             os.makedirs(os.path.dirname(self._file), exist_ok=True)
@@ -104,32 +139,30 @@ class Cache:
     def export(self, work: Callable[[], object]) -> bytes:
         """The results of some work, for another process of this run to `adopt`."""
         self._keeps_results = True
+        self.depend("world")
         work()
         return self._pack()
 
     def adopt(self, exported: bytes) -> None:
-        facts, results = self._unpack(exported)
-        if all(self._facts.get(name, value) == value for name, value in facts.items()):
-            self._facts.update(facts)
-            for name, result in results.items():
-                self._old_results[name], self._verdicts[name] = result, True
-                self._results.setdefault(name, result)
+        other = _Earlier(exported, self._edition)
+        if all(self._facts.get(name, value) == value for name, value in other.facts.items()):
+            self._facts.update(other.facts)
+            for name in other.uses.keys() - self._inputs.keys():
+                self._take(name, other)
+
+    def _take(self, name: str, source: _Earlier) -> None:
+        self._verdicts[name] = True
+        self._inputs[name], self._encoded[name] = source.inputs(name), source.values[name]
 
     def _pack(self) -> bytes:
-        """A checksum, an index, then a line for each value: a run decodes only those it uses."""
-        uses = {name: result[0] for name, result in self._results.items()}
-        index = _encode([self._edition, self._facts, uses]).encode()
-        body = b"\n".join([index, *(result[1] for result in self._results.values())])
-        return b"%08x\n" % zlib.crc32(body) + body
-
-    def _unpack(self, packed: bytes) -> tuple[dict[str, Any], dict[str, Result]]:
-        checksum, _, body = packed.partition(b"\n")
-        if body and checksum == b"%08x" % zlib.crc32(body):
-            index, *values = body.split(b"\n")
-            edition, facts, uses = json.loads(index)
-            if edition == self._edition:
-                return facts, {name: (uses[name], values[n]) for n, name in enumerate(uses)}
-        return {}, {}
+        """A checksum, an index that refers to names by number, then a line for each value."""
+        names = [*self._facts, *self._inputs]
+        numbers = {name: number for number, name in enumerate(names)}
+        # An input with no record of its own, such as one that failed, never holds.
+        uses = [[numbers.get(name, -1) for name in inputs] for inputs in self._inputs.values()]
+        index = _encode([self._edition, [*names, ""], [*self._facts.values()], uses]).encode()
+        lines = [index, *(self._encoded[name] for name in self._inputs)]
+        return b"\n".join([_checksum(lines), *lines])
 
     def _read_file(self) -> bytes:
         with contextlib.suppress(OSError), open(self._file or os.devnull, "rb") as stream:
@@ -147,7 +180,8 @@ class Cache:
         finally:
             self._uses.pop()
         if self._keeps_results:
-            self._results[name] = (list(uses), _encode(value).encode() if keep else b"")
+            self._inputs[name] = uses
+            self._encoded[name] = _encode(value).encode() if keep else b""
 
     def _read_fact(self, name: str) -> Any:
         if name not in self._facts:
@@ -156,17 +190,25 @@ class Cache:
         return self._facts[name]
 
     def _is_unchanged(self, name: str) -> bool:
-        verdict = self._verdicts.get(name)
+        verdict, earlier = self._verdicts.get(name), self._earlier
         if verdict is None:
-            if name in self._old_facts:
+            if name in earlier.facts:
                 verdict = (
                     name.partition(":")[0] in self._readers
-                    and self._read_fact(name) == self._old_facts[name]
+                    and self._read_fact(name) == earlier.facts[name]
                 )
             else:
-                kept = self._old_results.get(name)
-                verdict = kept is not None and all(map(self._is_unchanged, kept[0]))
-                if kept and verdict:
-                    self._results.setdefault(name, kept)
+                verdict = name in earlier.uses and all(
+                    map(self._is_unchanged, earlier.inputs(name))
+                )
+                if verdict and name not in self._inputs:
+                    self._take(name, earlier)
             self._verdicts[name] = verdict
         return verdict
+
+
+def _checksum(lines: list[bytes]) -> bytes:
+    checksum = len(lines)
+    for line in lines:
+        checksum = zlib.crc32(line, checksum)
+    return b"%08x" % checksum

@@ -11,7 +11,11 @@ from sphinx_dynamo.findings.finding import UsageError
 
 # A partial clone would otherwise download missing objects on demand.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
-_REMOTE_HEAD = "refs/remotes/origin/HEAD"
+_REMOTE_HEAD = (
+    "for-each-ref",
+    "--format=%(objectname) %(symref:lstrip=3)",
+    "refs/remotes/origin/HEAD",
+)
 LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
 
 
@@ -36,6 +40,7 @@ class Git:
         root, git_dir, *head = answer.split("\n")
         git = cls(os.path.realpath(root), git_dir, *head)
         git.start(*LIST_FILES)
+        git.start(*_REMOTE_HEAD)
         return git
 
     def start(self, *arguments: str) -> None:
@@ -43,13 +48,14 @@ class Git:
         with contextlib.suppress(OSError):
             self._started[arguments] = self._spawn(arguments, {})
 
-    def run(self, *arguments: str, env: dict[str, str] | None = None) -> str:
+    def run(self, *arguments: str, env: dict[str, str] | None = None, feed: str = "") -> str:
+        self._leave_parents_processes()
         try:
             process = self._started.pop(arguments, None) or self._spawn(arguments, env or {})
         except OSError as error:
             raise GitError(str(error)) from error
         with process:
-            output, errors = process.communicate()
+            output, errors = process.communicate(os.fsencode(feed))
         if process.returncode:
             raise GitError(os.fsdecode(errors).strip())
         return os.fsdecode(output)
@@ -64,10 +70,10 @@ class Git:
             env={**os.environ, **_OFFLINE, **env},
         )
 
-    def ask(self, *arguments: str, env: dict[str, str] | None = None) -> str | None:
+    def ask(self, *arguments: str, env: dict[str, str] | None = None, feed: str = "") -> str | None:
         """Git's answer, or None where it has none."""
         try:
-            return self.run(*arguments, env=env).removesuffix("\n")
+            return self.run(*arguments, env=env, feed=feed).removesuffix("\n")
         except GitError:
             return None
 
@@ -80,9 +86,24 @@ class Git:
     @cached_property
     def remote_head(self) -> tuple[str, str] | None:
         """The commit and the branch name of origin/HEAD."""
-        row = self.ask("for-each-ref", "--format=%(objectname) %(symref:lstrip=3)", _REMOTE_HEAD)
+        row = self.ask(*_REMOTE_HEAD)
         commit, _, branch = (row or "").partition(" ")
         return (commit, branch) if commit else None
+
+    @cached_property
+    def shallow_ends(self) -> str:
+        """The commits at which a shallow clone's history stops. Worktrees share them."""
+        shared = (
+            os.path.join(self.git_dir, "../..")
+            if os.path.isfile(os.path.join(self.git_dir, "commondir"))
+            else self.git_dir
+        )
+        with (
+            contextlib.suppress(OSError),
+            open(os.path.join(shared, "shallow"), encoding="ascii") as ends,
+        ):
+            return ends.read()
+        return ""
 
     def is_ignored(self, path: str) -> bool:
         """Whether an ignore pattern covers `path`, which need not exist."""
@@ -109,14 +130,14 @@ class Git:
         return stream.read(int(header[2]) + 1)[:-1]
 
     def close(self) -> None:
+        for command in list(self._started):
+            self.ask(*command)
         for command in list(self._servers):
             self._stop(command)
 
     def _send(self, command: tuple[str, ...], request: bytes) -> subprocess.Popen[bytes]:
         """Write to a git process that stays open, since starting one costs milliseconds."""
-        if self._owner != os.getpid():  # a forked worker must not share its parent's pipes
-            # The parent's processes stay referenced here, as only the parent may reap them.
-            self._inherited, self._servers, self._owner = self._servers, {}, os.getpid()
+        self._leave_parents_processes()
         if command not in self._servers:
             self._servers[command] = subprocess.Popen(
                 ["git", *command],
@@ -131,6 +152,12 @@ class Git:
             server.stdin.write(request)
             server.stdin.flush()
         return server
+
+    def _leave_parents_processes(self) -> None:
+        """A forked worker must not share their pipes. Only the parent may reap them."""
+        if self._owner != os.getpid():
+            self._inherited = (self._servers, self._started)
+            self._servers, self._started, self._owner = {}, {}, os.getpid()
 
     def _stop(self, command: tuple[str, ...]) -> None:
         with self._servers.pop(command) as server:

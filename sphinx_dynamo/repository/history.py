@@ -1,7 +1,5 @@
 """Where files went, by git's rename detection: committed, staged or merely moved on disk."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +12,10 @@ from sphinx_dynamo.repository.working_tree import WorkingTree
 
 MAX_COMMITS = 10_000
 UNCOMMITTED = ""
+_CHANGES = ("-z", "--no-renames", "--name-status")
+_STAGED = ("diff-index", "--cached", *_CHANGES, "--diff-filter=AD", "HEAD", "--")
+Step = tuple[str, list[str], list[str]]
+"""A commit, the paths that it deleted and, if there are any, those that it added."""
 
 
 class Move(NamedTuple):
@@ -37,6 +39,9 @@ class _Log(NamedTuple):
 class History:
     def __init__(self, tree: WorkingTree, cache: Cache) -> None:
         self._tree, self._cache = tree, cache
+        git = tree.git
+        cache.define("commit", lambda _: f"{git.head} {git.shallow_ends}" if git else "")
+        cache.define("unedited-source", self._unedited_source)
 
     def trace(self, path: str, since_step: int | None = None) -> Move | None:
         """Where a file or folder is now, if it moved.
@@ -69,6 +74,11 @@ class History:
 
     def unedited_source(self, path: str) -> str | None:
         """The committed path of a file that has been moved since, and not changed."""
+        # A fact of its own, as every page asks: staging or committing then spares their results.
+        source: str | None = self._cache.fact("unedited-source", path)
+        return source
+
+    def _unedited_source(self, path: str) -> str | None:
         git = self._tree.git
         if (
             git is None
@@ -77,14 +87,11 @@ class History:
         ):
             return None
 
-        def compare() -> str | None:
-            old = self._sources(UNCOMMITTED).get(path)
-            committed = old and git.blob(f"HEAD:{old}")
-            if not committed or self._tree.kind(path) != "file":
-                return None
-            return old if committed.split() == self._tree.read_bytes(path).split() else None
-
-        return self._cache.once(f"history:unedited:{path}", compare)
+        old = self._sources(UNCOMMITTED).get(path)
+        committed = old and git.blob(f"HEAD:{old}")
+        if not committed or self._tree.kind(path) != "file":
+            return None
+        return old if committed.split() == self._tree.read_bytes(path).split() else None
 
     def _trace_folder(self, folder: str, since_step: int | None) -> Move | None:
         def by_folder() -> dict[str, list[str]]:
@@ -106,9 +113,10 @@ class History:
         def index() -> _Log:
             git = self._tree.git
             log = _Log([], {}, {})
+            self._cache.depend("commit")
             if git is None or git.head is None:
                 return log
-            steps = self._cache.stored(f"log:{git.head}", lambda: _steps(git), isolated=True)
+            steps = [step for step in self._commits(git) if step[1]]
             for step, (commit, deleted, added) in enumerate([self._uncommitted(git), *steps]):
                 log.commits.append(commit)
                 for changed, changes in ((deleted, log.deleted), (added, log.added)):
@@ -118,11 +126,21 @@ class History:
 
         return self._cache.once("history", index)
 
+    def _commits(self, git: Git) -> Any:
+        """What a commit did never changes, so only new commits are read."""
+
+        def read() -> list[Step]:
+            self._cache.depend("commit")
+            return _steps(git, {step[0]: step for step in self._cache.outdated(name) or ()})
+
+        name = f"log:{git.shallow_ends}"
+        return self._cache.stored(name, read, isolated=True)
+
     def _uncommitted(self, git: Git) -> Any:
-        def compare() -> tuple[str, list[str], list[str]]:
-            options = ("-z", "--no-renames", "--name-status", "--diff-filter=AD")
-            staged = git.ask("diff-index", "--cached", *options, "HEAD", "--") or ""
-            deleted, added = _deleted_and_added(staged.split("\0"))
+        def compare() -> Step:
+            self._cache.depend("commit")
+            self._cache.depend("index")
+            deleted, added = _deleted_and_added((git.ask(*_STAGED) or "").split("\0"))
             deleted = [
                 path for path in deleted + self._tree.deleted if path not in self._tree.files
             ]
@@ -194,17 +212,23 @@ def folder_move(
     return Move(place, commits[place], len(places) == 1)
 
 
-def _steps(git: Git) -> list[tuple[str, list[str], list[str]]]:
+def _steps(git: Git, known: dict[str, Step]) -> list[Step]:
     """Detecting renames is slow, so it waits until a path of that commit is asked for."""
-    options = ["-z", "--no-renames", "--name-status", "--topo-order", "--no-show-signature"]
-    log = git.ask("log", *options, f"--max-count={MAX_COMMITS}", "--format=%x01%H", "HEAD", "--")
-    steps = []
-    for entry in (log or "").split("\x01"):
+    walk = ("--topo-order", f"--max-count={MAX_COMMITS}", "HEAD", "--")
+    if not known:
+        return list(_read_log(git, walk))
+    commits = (git.ask("rev-list", *walk) or "").split()
+    if new := "".join(f"{commit}\n" for commit in commits if commit not in known):
+        known |= {step[0]: step for step in _read_log(git, ("--no-walk", "--stdin"), new)}
+    return [known[commit] for commit in commits if commit in known]
+
+
+def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step]:
+    options = (*_CHANGES, "--no-show-signature", "--format=%x01%H")
+    for entry in (git.ask("log", *options, *which, feed=feed) or "").split("\x01")[1:]:
         commit, _, changes = entry.partition("\0")
-        fields = changes.lstrip("\n").split("\0")
-        if "D" in fields[::2]:
-            steps.append((commit, *_deleted_and_added(fields)))
-    return steps
+        deleted, added = _deleted_and_added(changes.lstrip("\n").split("\0"))
+        yield commit, deleted, added if deleted else []
 
 
 def _deleted_and_added(fields: list[str]) -> tuple[list[str], list[str]]:

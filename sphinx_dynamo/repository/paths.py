@@ -21,8 +21,8 @@ def name(path: str) -> str:
 
 def suffix(path: str) -> str:
     """The extension, in lower case."""
-    stem, dot, extension = name(path).rpartition(".")
-    return dot + extension.lower() if stem else ""
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") + 1 else ""
 
 
 def without_suffix(path: str) -> str:
@@ -54,6 +54,8 @@ def shared_segments(one: str, other: str) -> int:
 
 def relative(path: str, folder: str) -> str:
     """How to write `path` from inside `folder`."""
+    if path.startswith(folder + "/"):
+        return path[len(folder) + 1 :] or "."
     parts = path.split("/") if path else []
     base = folder.split("/") if folder else []
     shared = shared_segments(path, folder) if path and folder else 0

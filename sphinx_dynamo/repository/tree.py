@@ -5,6 +5,7 @@ Lookups compare names exactly, so every system gives the answers that Linux and 
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from functools import cached_property
@@ -65,16 +66,16 @@ class Tree(ABC):
 
     def real(self, path: str) -> str:
         """`path` with its symlinks followed. It may not exist, or lie outside the repository."""
+        symlinks = self.symlinks
+        if not symlinks or (path in self.files and path not in symlinks):
+            return path
         for _ in range(MAX_SYMLINK_HOPS):
-            if path in self.symlinks:
-                link = path
-            elif not self.symlinks or path in self.files:
-                return path
-            else:
-                link = next((a for a in paths.ancestors(path) if a in self.symlinks), "")
-                if not link:
-                    return path
-            path = paths.join(paths.parent(link), self.symlinks[link] + path[len(link) :])
+            link = path
+            while link and link not in symlinks:
+                link = link.rpartition("/")[0]
+            if not link:
+                break
+            path = paths.join(paths.parent(link), symlinks[link] + path[len(link) :])
         return path
 
     def kind(self, path: str) -> Kind | None:
@@ -123,18 +124,19 @@ def _unreadable(path: str, reason: str, line: int = 1) -> InputError:
 class CommitTree(Tree):
     def __init__(self, git: Git, commit: str) -> None:
         self._git = git
-        self.blobs: dict[str, str] = {}
-        self.symlinks, self.submodules = {}, set()
-        for row in (git.ask("ls-tree", "-rz", "--full-tree", commit) or "").split("\0")[:-1]:
-            details, _, path = row.partition("\t")
-            mode, _, object_id = details.split()
-            if mode == SUBMODULE_MODE:
-                self.submodules.add(path)
-                continue
-            self.blobs[path] = object_id
-            if mode == SYMLINK_MODE and (target := git.blob(object_id)):
-                self.symlinks[path] = target.decode(errors="replace")
+        listing = "\0" + (git.ask("ls-tree", "-rz", "--full-tree", commit) or "")
+
+        def objects(kind: str) -> dict[str, str]:
+            """Rows read `MODE TYPE OBJECT<tab>PATH`."""
+            return {path: name for name, path in re.findall(f"\0{kind} (\\w+)\t([^\0]*)", listing)}
+
+        self.blobs, self.submodules = objects(r"\d+ blob"), set(objects(f"{SUBMODULE_MODE} commit"))
         self.files = set(self.blobs)
+        self.symlinks = {
+            path: target.decode(errors="replace")
+            for path, name in objects(f"{SYMLINK_MODE} blob").items()
+            if (target := git.blob(name))
+        }
 
     def _read(self, path: str) -> bytes:
         content = self._git.blob(self.blobs[path]) if path in self.blobs else None

@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator
 
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import Cache
+from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.git import LIST_FILES, Git
 from sphinx_dynamo.repository.tree import (
     MAX_FILE_BYTES,
@@ -39,7 +39,13 @@ class WorkingTree(Tree):
         cache.define("disk", self._kind_on_disk)
         cache.define("ignored", git.is_ignored if git else lambda path: False)
         cache.define("walk", lambda folder: "\0".join(sorted(self._walk(folder))))
-        self.listing = self._list_with_git(git) if git else self._list_without_git()
+        if git:
+            listing = git.run(*LIST_FILES)
+            cache.define("index", lambda _: digest(listing))
+            self._take_listing("\0" + listing)
+        else:
+            self.files.update(self._walk(""))
+            self._read_symlinks(sorted(self.files))
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
@@ -63,9 +69,7 @@ class WorkingTree(Tree):
         """The files below a folder that git does not list, such as a submodule."""
         return [path for path in self._cache.fact("walk", folder).split("\0") if path]
 
-    def _list_with_git(self, git: Git) -> str:
-        listing = "\0" + git.run(*LIST_FILES)
-
+    def _take_listing(self, listing: str) -> None:
         def tracked(start: str) -> list[str]:
             """Rows read `STATUS MODE OBJECT STAGE<tab>PATH`."""
             return re.findall(f"\0{start}[^\t\0]*\t([^\0]*)", listing)
@@ -80,13 +84,6 @@ class WorkingTree(Tree):
         self.absent = {path for path in tracked("S") if not os.path.lexists(self.absolute(path))}
         self.files = {*tracked("[^?]"), *self.untracked}.difference(self.deleted, self.submodules)
         self._read_symlinks(tracked(f". {SYMLINK_MODE}") + self.untracked)
-        return listing
-
-    def _list_without_git(self) -> str:
-        found = sorted(self._walk(""))
-        self.files.update(found)
-        self._read_symlinks(found)
-        return "\0".join(found)
 
     def _walk(self, top: str) -> Iterator[str]:
         for folder, subfolders, names in os.walk(self.absolute(top)):
@@ -142,8 +139,8 @@ class WorkingTree(Tree):
         status = os.stat(location)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "it is not a regular file")
-        with open(location, "rb") as stream:
-            return stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+        with open(location, "rb", buffering=0) as stream:
+            return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
 
     def _stamp(self, path: str) -> str:
         try:

@@ -1,9 +1,7 @@
 """A link's text taken apart, and the routes by which a path in it can name a file."""
 
-from __future__ import annotations
-
 import re
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Self
 from urllib.parse import quote, unquote
 
 from sphinx_dynamo.markup.document import LinkKind
@@ -15,6 +13,8 @@ URL_KINDS = frozenset(
 """Kinds whose targets are URLs, with escapes, a query and a fragment. The rest are plain paths."""
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 
+_PLAIN_URL = re.compile(r"([\w./:-]*+)(?:#([\w.-]*+))?", re.A)
+"""Nearly every link is of this form, which has nothing to decode."""
 _PARTS = re.compile(r"((?:[^?#&\\]|&#?|\\#?)*)(\?[^#]*)?(?:#(.*))?", re.S)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~ ])|\s*\n\s*|&#?\w+;")
 _UNSAFE = re.compile(r"""[\s%#?<>"'`\\|&{}]""")
@@ -44,7 +44,9 @@ class Address(NamedTuple):
     is_url: bool
 
     @classmethod
-    def parse(cls, kind: str, target: str) -> Address:
+    def parse(cls, kind: str, target: str) -> Self:
+        if kind in URL_KINDS and (plain := _PLAIN_URL.fullmatch(target)):
+            return cls(plain[1], plain[2] or "", "", plain[1], target[plain.end(1) :], True)
         parts = _PARTS.fullmatch(target) if kind in URL_KINDS else None
         if parts is None:
             path = re.sub(r"\s*\n\s*", " " if kind == LinkKind.DOC else "", target.strip())
@@ -89,14 +91,14 @@ class Route(NamedTuple):
     """A folder that `..` cannot leave. Sphinx treats document names so."""
 
     @classmethod
-    def from_file(cls, path: str) -> Route:
+    def from_file(cls, path: str) -> Self:
         return cls(paths.parent(path), beside=path)
 
     @property
     def names_pages_only(self) -> bool:
         return self.ending != AS_WRITTEN and self.suffixes not in (IMAGE_SUFFIXES, MODULE_SUFFIXES)
 
-    def after(self, moved_file: str) -> Route:
+    def after(self, moved_file: str) -> Self:
         """This route once the file it is beside has the given path."""
         is_page_url = self.base != paths.parent(self.beside)
         base = paths.without_suffix(moved_file) if is_page_url else paths.parent(moved_file)

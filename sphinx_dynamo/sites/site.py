@@ -1,7 +1,5 @@
 """What every kind of site offers. Link, navigation and redirect rules know only this."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -37,7 +35,7 @@ class Origin(NamedTuple):
     """The real file that it is written in."""
     page: str = ""
     """The page that shows it; differs from `file` for an included or symlinked one."""
-    site: Site | None = None
+    site: "Site | None" = None
     """None for a file that is read on the repository's host."""
 
 
@@ -85,7 +83,7 @@ class Site(ABC):
         return self.cache.stored(f"site:{self.root}:stored:{name}", compute)
 
     @abstractmethod
-    def in_tree(self, tree: Tree, root: str | None = None) -> Site | None:
+    def in_tree(self, tree: Tree, root: str | None = None) -> "Site | None":
         """The same site in a commit or after a planned move, if it exists there at `root`."""
 
     @abstractmethod

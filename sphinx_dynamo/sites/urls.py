@@ -1,7 +1,5 @@
 """A site's URLs: what is served at them, and the table that redirects the old ones."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple

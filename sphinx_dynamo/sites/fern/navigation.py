@@ -1,7 +1,5 @@
 """Walks a Fern site's navigation to the URL of every node, as Fern does."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Fern's redirects: reading them, matching their patterns, and adding to their list."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit

@@ -1,7 +1,5 @@
 """A Fern site: URLs come from the navigation, and only listed files are pages."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -241,7 +239,7 @@ class FernSite(Site):
     def own_prefix(self, url: str) -> str | None:
         scheme, _, rest = url.partition("://")
         for prefix in self._address().prefixes:
-            if re.match(rf"{re.escape(prefix)}(?:[/#?]|$)", rest):
+            if rest.startswith(prefix) and rest[len(prefix) :][:1] in "/#?":
                 return f"{scheme}://{prefix}"
         return None
 

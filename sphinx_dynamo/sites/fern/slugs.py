@@ -1,7 +1,5 @@
 """How Fern turns titles, file names and front matter into the segments of a URL."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The values of a `conf.py`, read without executing it."""
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import warnings

@@ -1,0 +1,21 @@
+"""The `sphinx-dynamo` process. It is short and keeps most of its memory, so it never tidies up."""
+
+import contextlib
+import gc
+import os
+import sys
+from typing import NoReturn
+
+
+def program() -> NoReturn:
+    gc.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them is slow
+    from sphinx_dynamo.repository.git import Git
+
+    git = Git.find(".")  # it lists the files while the rest of the code loads
+    from sphinx_dynamo.cli.main import main
+
+    status = main(sys.argv[1:], git)
+    with contextlib.suppress(OSError):  # what was printed before a failure
+        sys.stdout.flush()
+    os._exit(status)
