@@ -44,6 +44,8 @@ class PageRecord:
     """The title of each section, by id."""
     references: set[str] = field(default_factory=set)
     """The targets of cross-references that Sphinx alone judges, such as `:py:class:`."""
+    may_include: bool = True
+    """False once the page is known to include no file, which spares later builds its scan."""
     destinations: list[Destination | None] = field(default_factory=list)
     """What each link becomes in the output; None leaves it to Sphinx."""
     written: dict[str, list[Destination | None]] = field(default_factory=dict)

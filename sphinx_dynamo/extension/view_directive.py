@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -15,10 +15,12 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.osutil import copyfile
 
 from sphinx_dynamo.extension.state import current_record, project_of, records, site_root
-from sphinx_dynamo.extension.view_nodes import NodePrinter
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import Use
-from sphinx_dynamo.views.blocks import Block, Inline
+
+if TYPE_CHECKING:
+    from sphinx_dynamo.extension.view_nodes import NodePrinter
+    from sphinx_dynamo.views.blocks import Block, Inline
 
 _LONGEST_PARAGRAPH = 200
 
@@ -48,7 +50,7 @@ class ViewDirective(SphinxDirective):
     @property
     def printer(self) -> NodePrinter:
         in_section = isinstance(self.state_machine.node, (nodes.section, nodes.document))
-        return NodePrinter(self.state.document, allows_sections=in_section)
+        return _printer(self.state.document, allows_sections=in_section)
 
     def show(self, blocks: Iterable[Block]) -> list[nodes.Node]:
         return _as_data(self, self.printer.blocks(blocks))
@@ -63,8 +65,16 @@ class ViewRole(SphinxRole):
         return _record(self, self.use_name, argument, {}, self.name)
 
     def show(self, content: Inline) -> list[nodes.Node]:
-        children = NodePrinter(self.inliner.document).inline(content)
+        children = _printer(self.inliner.document).inline(content)
         return _as_data(self, [nodes.inline("", "", *children)])
+
+
+def _printer(document: nodes.document, allows_sections: bool = False) -> NodePrinter:
+    """Imported on first use, so that a build that reads no view does not load them."""
+    import sphinx_dynamo.extension.matrix.grid_nodes  # noqa: F401  (it registers its printers)
+    from sphinx_dynamo.extension.view_nodes import NodePrinter
+
+    return NodePrinter(document, allows_sections)
 
 
 def _as_data(markup: SphinxDirective | SphinxRole, shown: list[nodes.Node]) -> list[nodes.Node]:

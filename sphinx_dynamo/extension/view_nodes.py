@@ -8,9 +8,9 @@ from functools import singledispatch
 
 from docutils import nodes
 from docutils.utils import column_width
-from sphinx.writers.html5 import HTML5Translator
 from sphinx_design.shared import PassthroughTextElement, create_component
 
+from sphinx_dynamo.extension.matrix.elements import dynamo_break
 from sphinx_dynamo.extension.state import REPOSITORY_PATH, WRITTEN_AT
 from sphinx_dynamo.views import blocks as view
 
@@ -79,18 +79,9 @@ def _emphasis(span: view.Emphasis, printer: NodePrinter) -> list[nodes.Node]:
     return [nodes.emphasis("", "", *printer.inline(span.content))]
 
 
-class dynamo_break(nodes.inline):
-    """A new line in HTML. Other writers have none inside a paragraph, and print its text."""
-
-
 @span_nodes.register
 def _line_break(span: view.LineBreak, printer: NodePrinter) -> list[nodes.Node]:
     return [dynamo_break("", "; ")]
-
-
-def visit_break(html: HTML5Translator, node: dynamo_break) -> None:
-    html.body.append("<br />")
-    raise nodes.SkipNode
 
 
 @span_nodes.register

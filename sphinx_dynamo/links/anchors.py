@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from sphinx_dynamo.findings.finding import Finding
 from sphinx_dynamo.findings.spelling import nearest
@@ -67,6 +68,4 @@ def missing_anchor(
 
 
 def _letters(fragment: str) -> str:
-    import unicodedata
-
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fragment).lower()))
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", fragment).lower())

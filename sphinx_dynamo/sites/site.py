@@ -160,7 +160,7 @@ class Site(ABC):
                 return [], []
             pieces, circles = [Piece(origin.file, dialect)], []
             trails = {pieces[0]: {pieces[0]}}
-            for piece in pieces:
+            for piece in pieces if self.may_include(origin) else ():
                 for link in self.library.outline(piece.file, piece.dialect).links:
                     if link.kind != LinkKind.INCLUDE or not self._shows(piece, link):
                         continue
@@ -174,6 +174,9 @@ class Site(ABC):
             return pieces, circles
 
         return self.once(f"includes:{origin.page}:{origin.file}", walk)
+
+    def may_include(self, origin: Origin) -> bool:
+        return True
 
     def _shows(self, piece: Piece, link: Link) -> bool:
         return piece.first <= link.line <= piece.last

@@ -14,7 +14,6 @@ from sphinx.environment import BuildEnvironment
 from sphinx_dynamo.extension.catalog.elements import element
 from sphinx_dynamo.extension.state import current_record
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole
-from sphinx_dynamo.views.blocks import Strong
 
 if TYPE_CHECKING:
     from sphinx_dynamo.extension.catalog.content import Content
@@ -72,6 +71,8 @@ class RecipeWhen(ViewDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
+        from sphinx_dynamo.views.blocks import Strong
+
         self.record_use()
         scope = _latest_content(self.env).scope
         prose = self.parse_content_to_nodes()

@@ -79,6 +79,9 @@ class BuiltSite(SphinxSite):
     def links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
         return [(origin._replace(file=file), link) for file, link in self.record(origin.page).links]
 
+    def may_include(self, origin: Origin) -> bool:
+        return self.record(origin.page).may_include
+
     def uses(self, origin: Origin) -> list[Use]:
         return self.record(origin.page).uses
 

@@ -94,8 +94,10 @@ class _PageReader:
             if handler and (file := self.site.file_of(source, self.origin)):
                 self.file, self.line = file, line
                 handler(self, node)
+        scanned = self.positions.scanned
+        self.record.may_include = any(link.kind == LinkKind.INCLUDE for _, link in scanned)
         self.record.uses += [u for u in self.site.scanned_uses(self.origin) if u.name == "mark"]
-        for written_in, link in self.positions.scanned:
+        for written_in, link in scanned:
             is_bare_url = link.kind == LinkKind.URL and link.target.startswith("http")
             if (link.kind in _NOT_IN_DOCTREE or is_bare_url) and not self.positions.is_claimed(
                 link

@@ -8,8 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from sphinx_dynamo.extension.matrix.grid_nodes import dynamo_grid, dynamo_group
-from sphinx_dynamo.extension.view_nodes import column_widths, table_node
+from sphinx_dynamo.extension.matrix.elements import dynamo_grid, dynamo_group
 
 PAGE_CHARACTERS = 100
 _CELL_BORDER = 3
@@ -25,6 +24,8 @@ class FitGridsToPaper(SphinxPostTransform):
 
 
 def _narrow_tables(table: nodes.table) -> Iterator[nodes.table]:
+    from sphinx_dynamo.extension.view_nodes import column_widths, table_node  # slow to import
+
     header, *rows = table.findall(nodes.row)
     widths = column_widths(header, rows)
     for number, columns in enumerate(_column_sets(widths)):

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from sphinx_dynamo.extension.matrix.grid_nodes import setup_grid_nodes
+from sphinx_dynamo.extension.matrix.elements import setup_elements
 from sphinx_dynamo.extension.matrix.paper import FitGridsToPaper
 from sphinx_dynamo.extension.state import project_of
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_assets, note_inputs
@@ -80,5 +80,5 @@ def setup_matrix(app: Sphinx) -> None:
     app.add_directive(RECIPE_TABLE, RecipeMatrix)
     app.add_role("support", Support())
     app.add_post_transform(FitGridsToPaper)
-    setup_grid_nodes(app)
+    setup_elements(app)
     add_assets(app, (TABLE, RECIPE_TABLE, ROLE), Path(__file__).with_name("dynamo-matrix.css"))

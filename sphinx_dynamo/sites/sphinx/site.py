@@ -231,6 +231,7 @@ class SphinxSite(Site):
             for reading in self.readings()
             for origin, link in self.links(reading)
             if link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
+            and not link_forms.is_always_known(link.kind, link.target, self.conf)
             for route in self.routes(LinkKind.TOCTREE, link.target, origin)
             if not any(map(self.tree.kind, candidates := route.candidates(link.target)))
             for candidate in candidates
