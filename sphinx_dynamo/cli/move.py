@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sphinx_dynamo.checking import baseline
 from sphinx_dynamo.checking.data import check_data
+from sphinx_dynamo.checking.head_start import head_start
 from sphinx_dynamo.checking.policy import levelled
 from sphinx_dynamo.checking.rules import check_site
 from sphinx_dynamo.checking.survey import Survey
@@ -37,6 +38,7 @@ def run(options: Namespace) -> int:
         return 0
     gc.collect()  # the first reading of the repository is no longer needed
     with open_survey(options, done.root) as survey:
+        survey.project.history.are_moves_mended = True
         new, _ = baseline.subtract(_findings(survey, done.has_data), done.known)
         # A region may show a path as text, as in a command.
         stale = [finding for finding in new if finding.rule == "generated-stale"]
@@ -53,6 +55,7 @@ def run(options: Namespace) -> int:
 def _move(options: Namespace) -> _Done | None:
     with open_survey(options) as survey:
         project, moves = survey.project, _moves(survey, options)
+        head_start(survey, {})
         plan = Plan(survey, moves)
         reports = map(survey.report, survey.readings())
         for unread in (f for r in reports for f in r.findings if f.rule == "file-unreadable"):

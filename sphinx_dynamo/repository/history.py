@@ -37,6 +37,9 @@ class _Log(NamedTuple):
 
 
 class History:
+    are_moves_mended = False
+    """Set once `mv` has mended the links of what it moved."""
+
     def __init__(self, tree: WorkingTree, cache: Cache) -> None:
         self._tree, self._cache = tree, cache
         git = tree.git
@@ -83,6 +86,7 @@ class History:
         if (
             git is None
             or git.head is None
+            or self.are_moves_mended
             or path not in self._cache.once("history:new", lambda: set(self._uncommitted(git)[2]))
         ):
             return None

@@ -73,36 +73,27 @@ class _Writer:
 
     def move_all(self, moves: Sequence[tuple[str, str]]) -> None:
         git = self._tree.git
-        untracked = set(self._tree.untracked)
-        tracked = [
-            bool(git)
-            and any(
-                f in self._tree.files and f not in untracked
-                for f in (old, *self._tree.files_under(old))
-            )
-            for old, _ in moves
-        ]
         if git and moves:
             self._keep(os.path.join(git.root, git.run("rev-parse", "--git-path", "index").strip()))
-        leaving = {path.lower() for old, _ in moves for path in (old, *paths.ancestors(old))}
-        staying = {path for old, _ in moves for path in paths.ancestors(old)}
-        if any(
-            p.lower() in leaving and p not in staying
-            for _, new in moves
-            for p in (new, *paths.ancestors(new))
-        ):
-            # A swap, or a change of letter case that some file systems take for no change.
-            aside = [f".sphinx-dynamo-{os.getpid()}/{number}" for number in range(len(moves))]
-            self._move([(old, at) for (old, _), at in zip(moves, aside, strict=True)], tracked)
-            moves = [(at, new) for (_, new), at in zip(moves, aside, strict=True)]
-        self._move(moves, tracked)
+        untracked = set(self._tree.untracked)
+        tracked = {
+            old
+            for old, _ in moves
+            for file in (old, *self._tree.files_under(old))
+            if file in self._tree.files and file not in untracked
+        }
+        aside = {
+            old: f".sphinx-dynamo-{os.getpid()}/{n}" for n, old in enumerate(_in_the_way(moves))
+        }
+        self._move([(old, at, old in tracked) for old, at in aside.items()])
+        self._move([(aside.get(old, old), new, old in tracked) for old, new in moves])
 
-    def _move(self, moves: Sequence[tuple[str, str]], tracked: list[bool]) -> None:
+    def _move(self, moves: Sequence[tuple[str, str, bool]]) -> None:
         git, absolute = self._tree.git, self._tree.absolute
         into_folder: dict[str, list[str]] = {}
-        for _, new in moves:
+        for _, new, _ in moves:
             self._make_folder(paths.parent(new))
-        for (old, new), is_tracked in zip(moves, tracked, strict=True):
+        for old, new, is_tracked in moves:
             self._undo.append(partial(_move_back, absolute(old), absolute(new)))
             if git is None or not is_tracked:
                 os.rename(absolute(old), absolute(new))
@@ -114,9 +105,8 @@ class _Writer:
             while git and sources:
                 git.run("mv", "--", *sources[:_PATHS_PER_COMMAND], folder)
                 del sources[:_PATHS_PER_COMMAND]
-        for folder in sorted(
-            {f for old, _ in moves for f in paths.ancestors(old) if f}, reverse=True
-        ):
+        left = {folder for old, _, _ in moves for folder in paths.ancestors(old) if folder}
+        for folder in sorted(left, reverse=True):
             with contextlib.suppress(OSError):  # it is not empty
                 os.rmdir(absolute(folder))
 
@@ -133,6 +123,18 @@ class _Writer:
                 self._undo.append(partial(_replace, location, stream.read()))
         else:
             self._undo.append(partial(os.remove, location))
+
+
+def _in_the_way(moves: Sequence[tuple[str, str]]) -> list[str]:
+    """The sources whose name, or whose folder's, a destination needs. Some file systems take a
+    change of letter case for no change."""
+    folders = {folder for old, _ in moves for folder in paths.ancestors(old)}
+    needed = {
+        p.lower() for _, new in moves for p in (new, *paths.ancestors(new)) if p not in folders
+    }
+    return [
+        old for old, _ in moves if any(p.lower() in needed for p in (old, *paths.ancestors(old)))
+    ]
 
 
 def _move_back(old: str, new: str) -> None:
