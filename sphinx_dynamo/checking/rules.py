@@ -11,7 +11,7 @@ from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.findings.finding import Finding, restore_findings
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.redirects.published import lost_since, merge_base
+from sphinx_dynamo.redirects.published import lost_since, merge_base, unknown_past
 from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.site import Origin, Site
@@ -39,6 +39,7 @@ def _check_definition(survey: Survey, site: Site, base: str | None) -> Iterator[
         if outcome.finding and link.kind != LinkKind.PATH:
             yield outcome.finding
     if site.redirects.is_known and not unreadable_definitions(site):
+        yield from unknown_past(site, base)
         lost = lost_since(site, base)
         yield from RedirectCheck(site, lost, site.project.history.trace).findings()
     yield from check_symlinks(survey.resolver, filter(site.would_be_page, site.tree.symlinks))

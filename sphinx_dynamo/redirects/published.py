@@ -1,10 +1,11 @@
 """What a site published at the ref whose pages must still answer."""
 
-from __future__ import annotations
-
 import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import InputError, UsageError
+from sphinx_dynamo.findings.finding import Finding, InputError, Place, UsageError
+from sphinx_dynamo.findings.rules import WARNING
 from sphinx_dynamo.markup.document import ORPHAN, LinkKind
 from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.project import Project
@@ -40,25 +41,51 @@ def merge_base(project: Project, since: str | None) -> str | None:
     )
 
 
-def published_at(site: Site, commit: str | None) -> list[Listing]:
+class Published(NamedTuple):
+    listings: list[Listing]
+    lacking: list[str]
+    """The files whose old text a partial clone lacks. The URLs that they decide are left out."""
+
+
+def published_at(site: Site, commit: str | None) -> Published:
     git = site.project.git
     if git is None or commit is None:
-        return []
+        return Published([], [])
 
-    def read() -> list[Listing]:
+    def read() -> Published:
         tree = CommitTree(git, commit)
         old = site.in_tree(tree)
         for conf_path, _, _ in () if old else site.project.history.earlier_paths(site.conf_path):
             old = old or site.in_tree(tree, paths.parent(conf_path))  # the whole site has moved
-        return old.listings() if old else []
+        listings = old.listings() if old else []
+        for path in tree.lacking:
+            site.cache.depend("has-blob", tree.blobs[path])
+        return Published(_known(listings, tree.lacking), sorted(tree.lacking))
 
-    rows = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)
-    return [Listing(*row) for row in rows]
+    rows, lacking = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)
+    return Published([Listing(*row) for row in rows], lacking)
+
+
+def _known(listings: list[Listing], lacking: set[str]) -> list[Listing]:
+    """A page's front matter decides its URL and those below it; any other file may decide all."""
+    if not lacking <= {listing.page for listing in listings}:
+        return []
+    unsure = {listing.url.strip("/") for listing in listings if listing.page in lacking}
+    return [x for x in listings if unsure.isdisjoint(paths.ancestors(x.url.strip("/") + "/"))]
+
+
+def unknown_past(site: Site, commit: str | None) -> Iterator[Finding]:
+    if commit and (lacking := published_at(site, commit).lacking):
+        message = (
+            f"this partial clone lacks {lacking[0]} as it was in {commit[:7]}, so a lost page may "
+            f"go unnoticed; fetch what changed with: git diff --shortstat {commit[:7]}"
+        )
+        yield Place(site.conf_path).finding("file-unreadable", message)._replace(level=WARNING)
 
 
 def lost_since(site: Site, commit: str | None) -> list[Listing]:
     """What was published at a commit and is not served now."""
-    lost = [old for old in published_at(site, commit) if not site.served(old.url)]
+    lost = [old for old in published_at(site, commit).listings if not site.served(old.url)]
     git = site.project.git
     if git is None or commit is None or not lost:
         return []

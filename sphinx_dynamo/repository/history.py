@@ -44,6 +44,7 @@ class History:
         self._tree, self._cache = tree, cache
         git = tree.git
         cache.define("commit", lambda _: f"{git.head} {git.shallow_ends}" if git else "")
+        cache.define("has-blob", lambda name: git is not None and git.blob(name) is not None)
         cache.define("unedited-source", self._unedited_source)
 
     def trace(self, path: str, since_step: int | None = None) -> Move | None:

@@ -124,6 +124,8 @@ def _unreadable(path: str, reason: str, line: int = 1) -> InputError:
 class CommitTree(Tree):
     def __init__(self, git: Git, commit: str) -> None:
         self._git = git
+        self.lacking: set[str] = set()
+        """The files that were asked for, but that a partial clone does not have."""
         listing = "\0" + (git.ask("ls-tree", "-rz", "--full-tree", commit) or "")
 
         def objects(kind: str) -> dict[str, str]:
@@ -139,7 +141,8 @@ class CommitTree(Tree):
         }
 
     def _read(self, path: str) -> bytes:
-        content = self._git.blob(self.blobs[path]) if path in self.blobs else None
-        if content is None:
-            raise FileNotFoundError(0, "this clone lacks it")
-        return content
+        if path in self.blobs:
+            if (content := self._git.blob(self.blobs[path])) is not None:
+                return content
+            self.lacking.add(path)
+        raise FileNotFoundError(0, "this clone lacks it")

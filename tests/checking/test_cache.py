@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from repos import site
+from repos import Repo, site
 
 from sphinx_dynamo import project
 
@@ -53,6 +53,9 @@ def changes(repo, rng):
         lambda: toggle("docs/redirects.yaml", "c.md: a.md\n"),
         lambda: toggle("sphinx-dynamo.toml", 'repo_url = "https://github.com/acme/other"\n'),
         lambda: swap_names("docs/c.md", "docs/d.md"),
+        lambda: swap_names("lib/one/README.md", "lib/two/README.md"),
+        lambda: repo.git("add", "--all"),
+        lambda: repo.git("reset", "--quiet"),
         repo.commit,
         switch_branch,
     ]
@@ -67,6 +70,9 @@ def test_random_changes_give_the_answers_of_an_uncached_run(repo, seed):
             "docs/a.md": f"# A\n\n{links}\n",
             "docs/b.md": "# B\n\n## Part\n\n```{include} part.txt\n```\n",
             "docs/part.txt": "## Inner\n",
+            "lib/one/README.md": "Read [the notes](notes.md) before you change this part.\n",
+            "lib/one/notes.md": "One\n",
+            "lib/two/notes.md": "Two\n",
             "x.py": "ONE = 1\n",
             ".gitignore": "made.md\n",
             "README.md": "https://github.com/acme/other/blob/main/no.md https://x.example.org/one\n",
@@ -77,7 +83,7 @@ def test_random_changes_give_the_answers_of_an_uncached_run(repo, seed):
     base = repo.commit()
     repo.git("branch", "other")
     answers = set()
-    for change in rng.choices(changes(repo, rng), k=30):
+    for change in rng.choices(changes(repo, rng), k=40):
         change()
         cached = repo.run("check", "--since", base)
         assert cached == repo.run("check", "--since", base, "--no-cache")
@@ -96,6 +102,52 @@ def test_an_unchanged_page_is_not_scanned_again(repo, monkeypatch):
     monkeypatch.setattr(project, "__version__", "99")
     with pytest.raises(TypeError):  # a new version trusts nothing, and scans
         repo.run("check")
+
+
+def test_staging_and_committing_keep_the_results(repo, monkeypatch):
+    readmes = {f"src/{n}.md": "[t](../docs/a.md)\n" for n in range(120)}  # enough for two processes
+    repo.write(site("a.md")).commit()
+    monkeypatch.setattr("sphinx_dynamo.repository.working_tree._COARSEST_CLOCK_NS", 0)
+    assert repo.write(readmes).check() == []
+    monkeypatch.setattr("sphinx_dynamo.checking.survey.Survey._examine", None)
+    repo.git("add", "--all")
+    assert repo.check() == []
+    repo.commit()
+    assert repo.check() == []
+
+
+def test_history_is_read_on_from_the_last_run(repo):
+    repo.write({"README.md": "[t](a.md)\n", "a.md": "Some text that git can follow.\n"}).commit()
+    for old, new in ("ab", "bc", "cd"):
+        repo.git("mv", f"{old}.md", f"{new}.md")
+        repo.commit()
+        assert [finding["fix"] for finding in repo.check()] == [f"{new}.md"]
+    repo.git("reset", "--quiet", "--hard", "HEAD~2")
+    assert [finding["fix"] for finding in repo.check()] == ["b.md"]
+
+
+def test_a_deepened_clone_gains_its_hints(repo, tmp_path):
+    repo.write({"README.md": "[t](a.md)\n", "a.md": "Some text that git can follow.\n"}).commit()
+    repo.git("mv", "a.md", "moved.md")
+    repo.commit()
+    repo.git("clone", "--quiet", "--depth=1", repo.root.as_uri(), tmp_path / "clone")
+    clone = Repo(tmp_path / "clone")
+    assert [finding["fix"] for finding in clone.check()] == [None]
+    clone.git("fetch", "--quiet", "--unshallow")
+    assert [finding["fix"] for finding in clone.check()] == ["moved.md"]
+
+
+def test_a_partial_clone_says_what_it_cannot_compare(repo, tmp_path):
+    repo.write({"fern/docs.yml": FERN % "One", "fern/p.mdx": "---\nslug: two\n---\nOld\n"})
+    base = repo.commit()
+    repo.write({"fern/p.mdx": "---\nslug: three\n---\nNew\n"}).commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--quiet", "--filter=blob:none", repo.root.as_uri(), tmp_path / "clone")
+    clone = Repo(tmp_path / "clone")
+    (finding,) = clone.check("--since", base)
+    assert (finding["rule"], finding["level"]) == ("file-unreadable", "warning")
+    clone.git(*finding["message"].partition(": git ")[2].split())
+    assert [finding["target"] for finding in clone.check("--since", base)] == ["/two"]
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xff\x00", b"0\n[]", None])
