@@ -92,7 +92,7 @@ def fern(session: nox.Session) -> None:
 @nox.session
 def corpus(session: nox.Session) -> None:
     """Check real sites against their expected results: nox -s corpus -- FOLDER."""
-    install(session, "test")
+    install(session, "test", "browser")
     pytest(session, "-m", "corpus", DYNAMO_CORPUS=corpus_folder(session))
 
 

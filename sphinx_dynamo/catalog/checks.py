@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sphinx_dynamo.catalog.discovery import BENCHMARKS, RECIPES, YAML_SUFFIXES, has_catalog
+from sphinx_dynamo.catalog.discovery import BENCHMARKS, RECIPES, has_catalog
 from sphinx_dynamo.catalog.drift import drift
 from sphinx_dynamo.catalog.entries import Entry, Fields, Recipe, Value
 from sphinx_dynamo.catalog.loading import Catalog, Shelf, all_catalogs
@@ -28,6 +28,7 @@ from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst")
 _NOT_A_RELATIVE_PATH = re.compile(r"[/\\~]|[A-Za-z][\w+.-]*:")

@@ -9,12 +9,12 @@ from typing import Final
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 RECIPES: Final = "recipes"
 BENCHMARKS: Final = "benchmarks"
 """Each kind names both the index's list and the folder of entries beside it."""
 
-YAML_SUFFIXES = (".yaml", ".yml")
 _INDEX_NAMES = ("index.yaml", "index.yml")
 _ENTRY_KEY = {RECIPES: "targets", BENCHMARKS: "arms"}
 

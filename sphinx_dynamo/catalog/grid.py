@@ -25,7 +25,6 @@ class GridTarget(NamedTuple):
 
 class Grid(NamedTuple):
     row_title: str
-    column_title: str
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: dict[tuple[str, str], tuple[GridTarget, ...]]
@@ -66,10 +65,8 @@ def recipe_grid(
             for row in catalog.terms(target, rows):
                 for column in catalog.terms(target, columns):
                     cells.setdefault((row.label, column.label), []).append(item)
-    title = catalog.vocabulary.title
     return Grid(
-        title(rows),
-        title(columns),
+        catalog.vocabulary.title(rows),
         _labels(catalog, rows),
         _labels(catalog, columns),
         {place: tuple(items) for place, items in cells.items()},

@@ -9,7 +9,6 @@ from typing import Any, Generic, TypeVar
 from sphinx_dynamo.catalog.discovery import (
     BENCHMARKS,
     RECIPES,
-    YAML_SUFFIXES,
     closest,
     entry_files,
     index_files,
@@ -27,7 +26,7 @@ from sphinx_dynamo.findings.finding import Finding, InputError, Place, restore_f
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.yaml_files.loader import Table, load_yaml
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES, Table, load_yaml
 
 E = TypeVar("E", bound=Entry)
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from sphinx_dynamo.catalog.discovery import YAML_SUFFIXES
 from sphinx_dynamo.catalog.launch import UNKNOWN, Fact, Launch, fact
 from sphinx_dynamo.catalog.vocabulary import ENGINES, quantity
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.yaml_files.loader import Node, Table, Text, parse_yaml
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES, Node, Table, Text, parse_yaml
 
 GRAPH_KIND = "DynamoGraphDeployment"
 _GPU_PRODUCT = "nvidia.com/gpu.product"

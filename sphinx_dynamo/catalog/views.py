@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from sphinx_dynamo.catalog.benchmark_view import benchmark_view
 from sphinx_dynamo.catalog.landing_view import landing_view
 from sphinx_dynamo.catalog.linking import Linker
-from sphinx_dynamo.catalog.loading import all_catalogs
-from sphinx_dynamo.catalog.pages import Page, stated_page, written_page
+from sphinx_dynamo.catalog.pages import Page
 from sphinx_dynamo.catalog.recipe_view import RecipeView
 from sphinx_dynamo.catalog.uses import (
     catalog_of,
@@ -43,13 +42,3 @@ def catalog_view(
 def recipe_link(project: Project, use: Use, pages: Mapping[str, Page] | None = None) -> PathLink:
     """The `recipe` role. Raises InputError for a bad use."""
     return Linker(project, pages).link(*role_parts(catalog_of(project, use), use))
-
-
-def recipes_without_page(project: Project) -> list[tuple[str, str, str | None]]:
-    """Each published recipe that has no page: its id, its title, and the path that it states."""
-    return [
-        (recipe.id, recipe.title, stated_page(project, recipe))
-        for catalog in all_catalogs(project)
-        for recipe in catalog.recipes.active.values()
-        if written_page(project, recipe) is None
-    ]

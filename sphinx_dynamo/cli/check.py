@@ -35,17 +35,18 @@ def run(options: Namespace) -> int:
                 print(summary(findings), file=sys.stderr)
                 return status_of(findings)
             if not (options.fix and fixable and rounds_left):
-                _note_unread_sites(survey)
+                unread = _unread_sites(survey)
                 break
             _fix(survey, fixable, only_show=False)
             fixed += len(fixable)
     if options.format != "text":
+        sys.stderr.writelines(f"{note}\n" for note in unread)
         sys.stdout.write(FORMATS[options.format](findings))
         return status_of(findings)
     print_findings(findings)
     notes = [f"Fixed {count_of(fixed, 'fault')}."] * bool(fixed) + [summary(findings)]
     notes += [f"{known} known from the baseline."] * bool(known)
-    print("\n" * bool(findings) + " ".join(notes))
+    print("\n" * bool(findings) + " ".join(notes + unread))
     return status_of(findings)
 
 
@@ -107,8 +108,10 @@ def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
         carry_out(survey.project.tree, plan)
 
 
-def _note_unread_sites(survey: Survey) -> None:
-    for site in survey.sites:
-        if site.is_left_to_build:
-            note = "computes the settings that say which findings count, so only its build reports"
-            print(f"{paths.join(site.root, 'conf.py')} {note}", file=sys.stderr)
+def _unread_sites(survey: Survey) -> list[str]:
+    return [
+        f"Only a build checks {site.root or 'the site'}: {site.conf_path} computes the settings "
+        "that say which findings count."
+        for site in survey.sites
+        if site.is_left_to_build
+    ]

@@ -22,6 +22,7 @@ from sphinx_dynamo.moves.requests import Moves, Request, read_move_list
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 
 class _Done(NamedTuple):
@@ -68,7 +69,7 @@ def _move(options: Namespace) -> _Done | None:
             return None
         touched = [*moves.files, *plan.tree.changed()]
         has_data = any(
-            path.endswith((".yaml", ".yml")) and paths.name(path) != "redirects.yaml"
+            path.endswith(YAML_SUFFIXES) and paths.name(path) != "redirects.yaml"
             for path in touched
         )
         known = baseline.renamed(baseline.entries_for(_findings(survey, has_data)), moves.after)

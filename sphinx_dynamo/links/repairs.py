@@ -11,6 +11,7 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
 from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 
 class Repair(NamedTuple):
@@ -174,7 +175,7 @@ def _may_stand_for(found: str, wanted: str, folders: set[str]) -> bool:
         return not paths.suffix(wanted) or paths.name(found) == paths.name(wanted)
     return len(suffixes) == 1 or any(
         suffixes.issubset(family)
-        for family in (_PAGE_SUFFIXES, (".yml", ".yaml"), (".png", ".jpg", ".jpeg", ".svg", ".gif"))
+        for family in (_PAGE_SUFFIXES, YAML_SUFFIXES, (".png", ".jpg", ".jpeg", ".svg", ".gif"))
     )
 
 

@@ -11,9 +11,9 @@ from sphinx_dynamo.findings.finding import InputError, UsageError
 from sphinx_dynamo.matrix.importing.matrix_data import matrix_data
 from sphinx_dynamo.matrix.importing.page_cells import PageCells
 from sphinx_dynamo.matrix.importing.page_tables import table_at
-from sphinx_dynamo.matrix.uses import SUFFIXES
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 
 class _TextDumper(yaml.SafeDumper):
@@ -31,7 +31,7 @@ class _TextDumper(yaml.SafeDumper):
 def new_matrix(project: Project, file: str, page: str, line: int) -> None:
     """Both paths are repository paths. Raises UsageError, and never overwrites."""
     tree = project.tree
-    if paths.suffix(file) not in SUFFIXES:
+    if paths.suffix(file) not in YAML_SUFFIXES:
         raise UsageError(f"{file}: a matrix file ends in .yaml or .yml")
     if paths.is_outside(tree.real(file)):
         raise UsageError(f"{file} lies outside the repository")

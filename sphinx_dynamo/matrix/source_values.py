@@ -12,7 +12,7 @@ from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.matrix.pins import pins_in_pyproject, pins_of, requirement_lines
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.yaml_files.loader import parse_yaml, plain
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES, parse_yaml, plain
 
 PATTERN_SECONDS = 2.0
 _SHOWN_VALUES = 5
@@ -167,7 +167,7 @@ def _parse(text: str, path: str) -> list[Any]:
         return [tomllib.loads(text, parse_float=str)]
     if suffix == ".json":
         return [json.loads(text, parse_float=str, parse_int=str)]
-    if suffix in (".yaml", ".yml"):
+    if suffix in YAML_SUFFIXES:
         return [plain(document) for document in parse_yaml(text, path)]
     raise NoValue("key", f"key reads .toml, .yaml, .yml and .json files; use pattern for {path}")
 

@@ -10,10 +10,10 @@ from sphinx_dynamo.findings.spelling import nearest
 from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 RULE = "matrix-invalid"
 TABLE, ROLE, RECIPE_TABLE = "support-matrix", "role:support", "recipe-matrix"
-SUFFIXES = (".yaml", ".yml")
 
 
 class NamedFile(NamedTuple):
@@ -45,7 +45,7 @@ def candidates(use: Use) -> list[NamedFile]:
 
 def find_file(project: Project, use: Use) -> NamedFile | None:
     for path, folder in candidates(use):
-        if project.tree.kind(path) == "file" and paths.suffix(path) in SUFFIXES:
+        if project.tree.kind(path) == "file" and paths.suffix(path) in YAML_SUFFIXES:
             return NamedFile(project.tree.real(path), folder)
     return None
 
@@ -59,7 +59,7 @@ def require_file(project: Project, use: Use) -> str:
     first, *_ = tried = candidates(use)
     if any(project.tree.kind(path) for path, _ in tried):
         raise fault(use, f"{written} is not a .yaml or .yml file", written)
-    files = [path for path in project.tree.files_under("") if paths.suffix(path) in SUFFIXES]
+    files = [path for path in project.tree.files_under("") if paths.suffix(path) in YAML_SUFFIXES]
     namesakes = [path for path in files if paths.name(path) == paths.name(first.path)]
     near = nearest(first.path, namesakes, cutoff=0) or nearest(first.path, files, cutoff=85)
     fix = near and "/" * written.startswith("/") + paths.relative(near, first.folder)

@@ -13,16 +13,14 @@ from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.yaml_files.editing import replace_scalar
-from sphinx_dynamo.yaml_files.loader import parse_yaml
-
-_YAML = (".yml", ".yaml")
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES, parse_yaml
 
 
 def link_edit(tree: Tree, file: str, link: Link, new: str) -> Edit:
     """Quotes the new target as its surroundings require."""
     place = Place(file, link.line, link.column)
     is_path = link.kind in (LinkKind.PATH, LinkKind.TOCTREE) and link.line > 0
-    if paths.suffix(file) in _YAML and link.line:
+    if paths.suffix(file) in YAML_SUFFIXES and link.line:
         if is_path:
             return replace_scalar(tree.read_text(file), place, link.target, new)
         new = re.sub(r"[,\[\]]", lambda match: quote(match[0]), new)
@@ -38,7 +36,9 @@ def apply_edits(plan: PlannedTree, edits: Iterable[Edit]) -> None:
     """Raises UsageError rather than turn valid YAML invalid, as an unusual layout might."""
     edits = with_layout(plan, edits)
     valid = [
-        p for p in {e.path for e in edits if e.line} if p.endswith(_YAML) and _is_valid(plan, p)
+        p
+        for p in {e.path for e in edits if e.line}
+        if p.endswith(YAML_SUFFIXES) and _is_valid(plan, p)
     ]
     plan.apply(edits)
     for path in sorted(valid):

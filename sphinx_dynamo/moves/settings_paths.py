@@ -45,7 +45,9 @@ def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
 def root_page_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
     """Sphinx cannot build a site whose `root_doc` is gone."""
     old = next(iter(site.navigation_roots() or ()), None)
-    conf, root = moves.after(site.conf_path), paths.parent(moves.after(site.conf_path))
+    conf = moves.after(site.conf_path)
+    is_beside = site.root == paths.parent(site.conf_path)
+    root = paths.parent(conf) if is_beside else moves.after(site.root)
     if old is None or paths.relative(moves.after(old), root) == paths.relative(old, site.root):
         return []
     if not paths.is_under(moves.after(old), root):

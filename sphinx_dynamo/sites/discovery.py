@@ -56,6 +56,7 @@ def _no_site(project: Project, folder: str) -> list[str]:
 def _sphinx_site(project: Project, conf_path: str, is_stated: bool) -> Site | None:
     from sphinx_dynamo.sites.sphinx.conf import read_conf
     from sphinx_dynamo.sites.sphinx.site import SphinxSite
+    from sphinx_dynamo.sites.sphinx.sources import source_folder
 
     root = paths.parent(conf_path)
     has_pages = any(f.endswith((".rst", ".md", ".txt")) for f in project.tree.files_under(root))
@@ -76,4 +77,4 @@ def _sphinx_site(project: Project, conf_path: str, is_stated: bool) -> Site | No
     }
     settings, problems = overlay(project.settings, values, project.tree, conf_path, CONF_PREFIX)
     project.setting_problems += problems
-    return SphinxSite(project, root, settings, conf)
+    return SphinxSite(project, source_folder(project.tree, conf), settings, conf)

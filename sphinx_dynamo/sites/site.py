@@ -84,7 +84,10 @@ class Site(ABC):
 
     @abstractmethod
     def in_tree(self, tree: Tree, root: str | None = None) -> "Site | None":
-        """The same site in a commit or after a planned move, if it exists there at `root`."""
+        """The same site in a commit or after a planned move, if it exists there.
+
+        `root` is the folder of its defining file, where that differs from today's.
+        """
 
     @abstractmethod
     def problems(self) -> list[Finding]:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.repository.tree import Tree
 
+YAML_SUFFIXES = (".yaml", ".yml")
 MAX_DEPTH = 100
 MAX_ALIAS_NODES = 1_000_000
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))

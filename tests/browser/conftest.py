@@ -1,7 +1,6 @@
 """One site with a large recipe, built in each theme, and a headless Chromium to read it with."""
 
 import itertools
-import shutil
 
 import pytest
 from catalog.samples import CATALOG, HERON, INDEX, SITE, edit, recipe_file
@@ -52,15 +51,6 @@ def site(tmp_path_factory):
         return built[theme]
 
     return address
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

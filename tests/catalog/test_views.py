@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from catalog.samples import AGG, HERON, INDEX, WREN, edit, findings, recipe_file
+from catalog.samples import AGG, HERON, INDEX, edit, findings, recipe_file
 from hypothesis import given
 from hypothesis import strategies as st
 from repos import Repo
@@ -16,7 +16,7 @@ from sphinx_dynamo.catalog.entries import Fields
 from sphinx_dynamo.catalog.launch import Fact
 from sphinx_dynamo.catalog.loading import catalog_near
 from sphinx_dynamo.catalog.manifest import Manifest
-from sphinx_dynamo.catalog.views import catalog_view, recipes_without_page
+from sphinx_dynamo.catalog.views import catalog_view
 from sphinx_dynamo.catalog.vocabulary import Vocabulary
 from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.project import Project
@@ -157,13 +157,6 @@ def test_only_structured_available_points_are_charted_by_workload(catalog):
 def test_gaps_show_only_on_request(catalog):
     assert "PRIVATE" not in repr(view(catalog, "recipe", "heron"))
     assert view(catalog, "recipe", "heron", sections="gaps")[0].items == (("PRIVATE note",),)
-
-
-def test_recipes_without_a_page(catalog):
-    catalog.write({"fern/docs.yml": "", "fern/recipes/wren.mdx": "Wren\n"})
-    assert recipes_without_page(Project(str(catalog.root))) == [("heron", "Heron 70B", None)]
-    edit(catalog, WREN, "status:", "page: models/wren.mdx\nstatus:")
-    assert recipes_without_page(Project(str(catalog.root)))[1][2] == "fern/models/wren.mdx"
 
 
 @pytest.mark.parametrize(

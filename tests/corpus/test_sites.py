@@ -68,7 +68,7 @@ def test_the_build_reports_the_dead_links_and_passes_once_they_are_mended(clone,
         assert (build.status, dead_links(corpus, repo, build)) == (0, [])
 
 
-def test_mv_and_a_plain_move_with_fix_agree(clone, corpus):
+def test_mv_and_a_plain_move_with_fix_agree(clone, corpus, browser):
     moved, by_hand = (clone("dynamo-sphinx", "before-reorg", name) for name in ("mv", "by-hand"))
     for repo in (moved, by_hand):
         repo.run("check", "--fix")
@@ -81,9 +81,14 @@ def test_mv_and_a_plain_move_with_fix_agree(clone, corpus):
     assert "blob/main/docs/reference/support-matrix.md" in moved.read("README.md").splitlines()[24]
     assert moved.read("lib/runtime/README.md") == moved.read("docs/development/runtime-guide.md")
     site = moved.build(*EXTENSIONS).folder
-    for old, new in moves(corpus).items():
-        stub, page = ((site / path[5:]).with_suffix(".html") for path in (old, new))
-        assert (stub.parent / re.search('url=([^"]*)', stub.read_text())[1]).resolve() == page
+    tab = browser.new_page()
+    tab.route("http*://**", lambda route: route.abort())
+    for pair in moves(corpus).items():
+        old, new = ((site / path[5:]).with_suffix(".html") for path in pair)
+        fragment = re.findall('<section id="([^"]*)', new.read_text())[-1]
+        tab.goto(f"{old.as_uri()}?q=1#{fragment}", wait_until="commit")
+        tab.wait_for_url(f"{new.as_uri()}?q=1#{fragment}")
+        assert tab.locator(":target").get_attribute("id") == fragment
 
     for old, new in moves(corpus).items():
         (by_hand.root / new).parent.mkdir(parents=True, exist_ok=True)

@@ -107,3 +107,26 @@ def test_impossible_targets_are_plain_faults(repo):
     repo.write({"README.md": "[t](%00) [t](d.md) [t](no.md)\n"}).symlink("d.md", "gone.md")
     messages = [finding["message"] for finding in repo.check("README.md")]
     assert (len(messages), messages[1]) == (3, "d.md names the symlink d.md, whose target is gone")
+
+
+def test_sources_apart_from_conf_py(repo):
+    files = {
+        name.replace("docs/", "docs/source/"): text for name, text in site("a.md", "b.md").items()
+    }
+    files["docs/conf.py"] = files.pop("docs/source/conf.py")
+    repo.write(files).write({"docs/source/a.md": "# A\n\n{doc}`/b` {doc}`/c`\n"}).commit()
+    assert repo.run("mv", "docs/source/b.md", "docs/source/d.md").status == 0
+    assert repo.read("docs/redirects.yaml") == "b.md: d.md\n"
+    build = repo.build("-c", "docs", source="docs/source")
+    assert (
+        places(repo.check("--since", "HEAD"))
+        == build.findings
+        == [("link-missing", "docs/source/a.md", 3, 17)]
+    )
+    assert "d.html" in build.read("b.html")
+
+
+def test_check_says_which_site_it_leaves_to_the_build(repo):
+    repo.write(site("a.md", conf="dynamo_ignore = [dict(target='x.md')]\n"))
+    run = repo.write({"docs/a.md": "# A\n\n[t](x.md)\n"}).run("check")
+    assert run.out.startswith("No faults found. Only a build checks docs: docs/conf.py computes")

@@ -31,8 +31,10 @@ from sphinx_dynamo.sites.sphinx.sources import (
     MARKDOWN_EXTENSIONS,
     PAGE_SETTINGS,
     included_lines,
+    root_doc,
     source_dialects,
     source_files,
+    source_folder,
 )
 from sphinx_dynamo.sites.urls import Listing, Served
 
@@ -62,7 +64,11 @@ class SphinxSite(Site):
             return None
         conf = read_conf_or_nothing(tree, path)
         return SphinxSite(
-            self.project, self.root if root is None else root, self.settings, conf, tree
+            self.project,
+            self.root if root is None else source_folder(tree, conf),
+            self.settings,
+            conf,
+            tree,
         )
 
     def problems(self) -> list[Finding]:
@@ -191,7 +197,7 @@ class SphinxSite(Site):
 
     def has_extra_file(self, url: str) -> bool:
         for folder in self.conf.strings("html_extra_path"):
-            extra = paths.join(self.root, folder)
+            extra = paths.join(paths.parent(self.conf_path), folder)
             if self.tree.kind(paths.join(extra, url)) or self.is_generated(extra):
                 return True
             if paths.name(extra) == url and self.tree.kind(extra) == "file":
@@ -256,8 +262,7 @@ class SphinxSite(Site):
 
     def navigation_roots(self) -> list[str] | None:
         conf = self.conf
-        name = conf.get("root_doc", str, conf.get("master_doc", str, "index"))
-        root = self.served(name)
+        root = self.served(root_doc(conf))
         settings = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
         if not root or not conf.knows(*settings) or conf.has_extension("sphinx_external_toc"):
             return None

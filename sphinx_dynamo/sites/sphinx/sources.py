@@ -12,6 +12,7 @@ from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
 PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
+_SOURCE_FOLDERS = ("source", "src", "content", "pages", "docs", "doc", "rst")
 _NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
 
 
@@ -35,6 +36,25 @@ def _dialect(suffix: str, parser: object) -> str | None:
     if suffix == ".md" or parser == "markdown":
         return MYST
     return RST if parser in (None, "restructuredtext") and suffix != ".ipynb" else None
+
+
+def root_doc(conf: Conf) -> str:
+    name: str = conf.get("root_doc", str, conf.get("master_doc", str, "index"))
+    return name
+
+
+def source_folder(tree: Tree, conf: Conf) -> str:
+    """With `sphinx-build -c`, the sources lie apart from `conf.py`. The root page shows where."""
+    home, name = paths.parent(conf.path), root_doc(conf)
+    files = [name + suffix for suffix in source_dialects(conf)]
+
+    def has_root_page(folder: str) -> bool:
+        return any(tree.kind(paths.join(folder, file)) for file in files)
+
+    if has_root_page(home) or not conf.knows("root_doc", "master_doc"):
+        return home
+    usual = [paths.join(home, folder) for folder in _SOURCE_FOLDERS]
+    return next(filter(has_root_page, usual + [paths.parent(home)] * ("/" in name)), home)
 
 
 def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -> Iterator[str]:
