@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.markup.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
@@ -42,7 +42,7 @@ def respell(
         route = Route.from_file(route.beside) if route.beside else route._replace(ending=AS_WRITTEN)
     spelled = route.spell(target, address)
     if spelled is None and "://" not in route.prefix:
-        if route.prefix == "/" and link.kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL):
+        if route.prefix == "/" and link.kind in CLICKABLE:
             return Route("", "/").spell(target, address)
         return Route.from_file(origin.page or origin.file).spell(target, address)
     return spelled

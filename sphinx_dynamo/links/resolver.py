@@ -17,7 +17,7 @@ from sphinx_dynamo.links.outcome import (
     PAGE,
     Outcome,
 )
-from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
@@ -26,10 +26,9 @@ from sphinx_dynamo.sites.site import Origin, Site
 _README_NAMES = ("README.md", "README.rst", "README.mdx", "readme.md")
 INDEX_NAMES = (*_README_NAMES, "index.md", "index.rst")
 SOURCE_SCHEME = "source:"
-CLICKABLE = (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
 
 _NOT_JUDGED = (LinkKind.REFERENCE, LinkKind.GLOB, LinkKind.DEFAULT_ROLE)
-_SPHINX_ONLY = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY, LinkKind.TOCTREE)
+_SPHINX_ONLY = (*ROLE_KINDS, LinkKind.TOCTREE)
 _TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\{\w+\}|%7B%7B|<\w+>|\|\w+\||^\$\w|^<.*>$")
 
 
@@ -187,12 +186,8 @@ class _Inquiry:
         return Outcome(PAGE, page, fragment, finding, address=self.address)
 
     def _file_on_host(self, path: str) -> Outcome:
-        project, link, origin, fragment = (
-            self.project,
-            self.link,
-            self.origin,
-            self.address.fragment,
-        )
+        project, link, origin = self.project, self.link, self.origin
+        fragment = self.address.fragment
         finding: Finding | None = None
         if lines := source_code.LINES.fullmatch(fragment):
             finding = source_code.check_lines(project, path, lines, link, origin)

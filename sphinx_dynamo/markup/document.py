@@ -42,6 +42,11 @@ class LinkKind:
     """Meant as a link, shown as text."""
 
 
+CLICKABLE = (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
+ROLE_KINDS = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY)
+"""The kinds that a Sphinx role gives."""
+
+
 class Link(NamedTuple):
     kind: str
     target: str

@@ -19,7 +19,11 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(rb"""([^\s="'/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
 _SRCSET_URL = re.compile(rb"([^\s,]\S*+)(?<!,)[^,]*+")
-_MEDIA_TAGS = {b"img", b"source", b"video", b"audio", b"track", b"iframe", b"embed"}
+_MEDIA_ATTRIBUTES = {
+    **dict.fromkeys((b"img", b"source", b"audio", b"track", b"iframe", b"embed"), (b"src",)),
+    b"video": (b"src", b"poster"),
+    b"object": (b"data",),
+}
 
 
 def scan_html(out: Collector, start: int, end: int, *, headings: bool = False) -> None:
@@ -53,10 +57,7 @@ def _note_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> Non
         out.document.ids.append(out.text(*value))
     elif name == b"href" and tag in (b"a", b"area"):
         out.link(LinkKind.URL, *value)
-    elif (name in (b"src", b"poster") and tag in _MEDIA_TAGS) or (tag, name) == (
-        b"object",
-        b"data",
-    ):
+    elif name in _MEDIA_ATTRIBUTES.get(tag, ()):
         out.link(LinkKind.URL if tag == b"iframe" else LinkKind.EMBED, *value)
     elif name == b"srcset" and not out.data.startswith(b"data:", value[0]):
         for url in _SRCSET_URL.finditer(out.data, *value):

@@ -12,17 +12,8 @@ from sphinx_dynamo.repository.history import Move, folder_move
 from sphinx_dynamo.repository.working_tree import WorkingTree
 
 _HEADER_WORDS = {
-    "old",
-    "new",
-    "from",
-    "to",
-    "src",
-    "dst",
-    "source",
-    "destination",
-    "target",
-    "path",
-}
+    "old", "new", "from", "to", "src", "dst", "source", "destination", "target", "path",
+}  # fmt: skip
 
 
 class Request(NamedTuple):

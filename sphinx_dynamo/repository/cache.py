@@ -12,9 +12,10 @@ import contextlib
 import json
 import os
 import time
-import zlib
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
+
+from sphinx_dynamo.repository.snapshot import Snapshot, encode, pack
 
 T = TypeVar("T")
 
@@ -23,31 +24,12 @@ WORLD = "world:"
 _READS_PER_WRITE = 3
 """Writing the file takes about as long as reading it this many times."""
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
 
 def digest(text: str) -> str:
     """A short fact that stands for a long one."""
     from hashlib import blake2b  # slow to import, and a run with no cache needs none
 
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
-
-
-class _Earlier:
-    """What an earlier run, or another process, found. A run decodes only the values it uses."""
-
-    def __init__(self, packed: bytes, edition: str) -> None:
-        checksum, *lines = packed.split(b"\n")
-        index: Any = json.loads(lines[0]) if lines and checksum == _checksum(lines) else [None]
-        names, facts, uses = index[1:] if index[0] == edition else [list[Any]()] * 3
-        self.names: list[str] = names
-        self.facts: dict[str, Any] = dict(zip(self.names, facts, strict=False))
-        results = self.names[len(facts) : -1]
-        self.uses: dict[str, list[int]] = dict(zip(results, uses, strict=True))
-        self.values: dict[str, bytes] = dict(zip(results, lines[1:], strict=False))
-
-    def inputs(self, name: str) -> list[str]:
-        return [self.names[number] for number in self.uses[name]]
 
 
 class Cache:
@@ -63,13 +45,13 @@ class Cache:
         self._encoded: dict[str, bytes] = {}
         self._keeps_results = file is not None
         start = time.perf_counter()
-        self._earlier = _Earlier(self._read_file(), edition)
+        self._earlier = Snapshot(self._read_file(), edition)
         self._seconds_to_write = (time.perf_counter() - start) * _READS_PER_WRITE
         self._seconds_to_redo = 0.0
 
     @property
     def is_cold(self) -> bool:
-        return not self._earlier.uses
+        return not self._earlier.values
 
     def define(self, kind: str, read: Callable[[str], Any]) -> None:
         """Name a kind of fact. `read` gives its present value as a string, number or boolean."""
@@ -144,25 +126,15 @@ class Cache:
         return self._pack()
 
     def adopt(self, exported: bytes) -> None:
-        other = _Earlier(exported, self._edition)
+        other = Snapshot(exported, self._edition)
         if all(self._facts.get(name, value) == value for name, value in other.facts.items()):
             self._facts.update(other.facts)
-            for name in other.uses.keys() - self._inputs.keys():
-                self._take(name, other)
-
-    def _take(self, name: str, source: _Earlier) -> None:
-        self._verdicts[name] = True
-        self._inputs[name], self._encoded[name] = source.inputs(name), source.values[name]
+            for name in other.values.keys() - self._inputs.keys():
+                self._inputs[name], self._encoded[name] = other.inputs(name), other.values[name]
+                self._verdicts[name] = True
 
     def _pack(self) -> bytes:
-        """A checksum, an index that refers to names by number, then a line for each value."""
-        names = [*self._facts, *self._inputs]
-        numbers = {name: number for number, name in enumerate(names)}
-        # An input with no record of its own, such as one that failed, never holds.
-        uses = [[numbers.get(name, -1) for name in inputs] for inputs in self._inputs.values()]
-        index = _encode([self._edition, [*names, ""], [*self._facts.values()], uses]).encode()
-        lines = [index, *(self._encoded[name] for name in self._inputs)]
-        return b"\n".join([_checksum(lines), *lines])
+        return pack(self._edition, self._facts, self._inputs, self._encoded)
 
     def _read_file(self) -> bytes:
         with contextlib.suppress(OSError), open(self._file or os.devnull, "rb") as stream:
@@ -181,7 +153,7 @@ class Cache:
             self._uses.pop()
         if self._keeps_results:
             self._inputs[name] = uses
-            self._encoded[name] = _encode(value).encode() if keep else b""
+            self._encoded[name] = encode(value).encode() if keep else b""
 
     def _read_fact(self, name: str) -> Any:
         if name not in self._facts:
@@ -197,18 +169,12 @@ class Cache:
                     name.partition(":")[0] in self._readers
                     and self._read_fact(name) == earlier.facts[name]
                 )
-            else:
-                verdict = name in earlier.uses and all(
-                    map(self._is_unchanged, earlier.inputs(name))
-                )
+            elif name in earlier.values:
+                inputs = earlier.inputs(name)
+                verdict = all(map(self._is_unchanged, inputs))
                 if verdict and name not in self._inputs:
-                    self._take(name, earlier)
+                    self._inputs[name], self._encoded[name] = inputs, earlier.values[name]
+            else:
+                verdict = False
             self._verdicts[name] = verdict
         return verdict
-
-
-def _checksum(lines: list[bytes]) -> bytes:
-    checksum = len(lines)
-    for line in lines:
-        checksum = zlib.crc32(line, checksum)
-    return b"%08x" % checksum

@@ -16,13 +16,15 @@ from sphinx.errors import NoUri
 from sphinx.util import logging
 
 from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_root
-from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.markup.document import ROLE_KINDS, Link, LinkKind, Use
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Anchors, Origin
 from sphinx_dynamo.sites.sphinx import link_forms
 from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 from sphinx_dynamo.sites.urls import Listing
+
+_LOOKED_UP_BY_SPHINX = (LinkKind.LINK, LinkKind.DEFINITION, *ROLE_KINDS)
 
 
 class BuiltSite(SphinxSite):
@@ -109,13 +111,7 @@ class BuiltSite(SphinxSite):
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
         if link_forms.is_always_known(link.kind, name, self.conf):
             return True
-        if link.kind not in (
-            LinkKind.LINK,
-            LinkKind.DEFINITION,
-            LinkKind.DOC,
-            LinkKind.REF,
-            LinkKind.ANY,
-        ):
+        if link.kind not in _LOOKED_UP_BY_SPHINX:
             return False
         with logging.suppress_logging(), contextlib.suppress(NoUri):
             return self._sphinx_resolves(link, name, self.pages().get(origin.page, ""))

@@ -10,23 +10,22 @@ from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.state import Destination
 from sphinx_dynamo.links.faults import HOST_PAGE
 from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Outcome
-from sphinx_dynamo.links.resolver import CLICKABLE, SOURCE_SCHEME
-from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.links.resolver import SOURCE_SCHEME
+from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx import link_forms
 
 _TEXT = Destination("text")
-_NAMED_BY_ROLE = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY)
 
 
 def destination_of(
     site: BuiltSite, link: Link, origin: Origin, outcome: Outcome
 ) -> Destination | None:
-    if outcome.kind == NAME or link.kind not in (*CLICKABLE, *_NAMED_BY_ROLE, LinkKind.EMBED):
+    if outcome.kind == NAME or link.kind not in (*CLICKABLE, *ROLE_KINDS, LinkKind.EMBED):
         return None
-    if link.kind in _NAMED_BY_ROLE:
+    if link.kind in ROLE_KINDS:
         if outcome.kind == PAGE:
             return Destination("page", site.pages()[outcome.path]) if outcome.route else None
         return _TEXT if outcome.finding else None

@@ -262,8 +262,6 @@ def _pages_listing_removed_ones(
 def setup_reading(app: Sphinx) -> None:
     app.add_directive("toctree", RecordingTocTree, override=True)
     app.add_transform(ReadHeadings)
-    app.connect(
-        "doctree-read", _read_page, priority=400
-    )  # before downloads and images are collected
+    app.connect("doctree-read", _read_page, priority=400)  # before images and downloads are taken
     app.connect("include-read", _stop_circular_include)
     app.connect("env-get-outdated", _pages_listing_removed_ones, priority=900)

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from sphinx_dynamo.findings.finding import Finding, InputError, Place, restore_findings
 from sphinx_dynamo.findings.rules import WARNING
 from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import MDX, OPAQUE, Link, LinkKind
+from sphinx_dynamo.markup.document import CLICKABLE, MDX, OPAQUE, Link, LinkKind
 from sphinx_dynamo.markup.slugs import Numbering, github_slug
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -232,7 +232,7 @@ class FernSite(Site):
         is_snippet = self.tree.real(origin.page) != origin.file and not self._translated_page(
             origin.file
         )
-        is_link = kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
+        is_link = kind in CLICKABLE
         files = [origin.page] if is_snippet and is_link else [origin.page, origin.file]
         return [Route.from_file(file) for file in files]
 
@@ -270,7 +270,7 @@ class FernSite(Site):
         return None
 
     def reads_as_url(self, link: Link, address: Address) -> bool:
-        is_click = link.kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
+        is_click = link.kind in CLICKABLE
         return is_click and not re.search(r"\.[a-z]\w*$", address.path)
 
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:

@@ -4,43 +4,12 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_SPECIAL_LETTERS = dict(
-    zip(
-        "ÆæÐĐðđØøÞþßĦħıĲĳĸĿŁŀłŉŊŋŒœŦŧſ",
-        [
-            "Ae",
-            "ae",
-            "D",
-            "D",
-            "d",
-            "d",
-            "O",
-            "o",
-            "Th",
-            "th",
-            "ss",
-            "H",
-            "h",
-            "i",
-            "IJ",
-            "ij",
-            "k",
-            "L",
-            "L",
-            "l",
-            "l",
-            "n",
-            "N",
-            "n",
-            "Oe",
-            "oe",
-            "T",
-            "t",
-            "s",
-        ],
-        strict=True,
-    )
-)
+_SPECIAL_LETTERS = {
+    "Æ": "Ae", "æ": "ae", "Ð": "D", "Đ": "D", "ð": "d", "đ": "d", "Ø": "O", "ø": "o", "Þ": "Th",
+    "þ": "th", "ß": "ss", "Ħ": "H", "ħ": "h", "ı": "i", "Ĳ": "IJ", "ĳ": "ij", "ĸ": "k", "Ŀ": "L",
+    "Ł": "L", "ŀ": "l", "ł": "l", "ŉ": "n", "Ŋ": "N", "ŋ": "n", "Œ": "Oe", "œ": "oe", "Ŧ": "T",
+    "ŧ": "t", "ſ": "s",
+}  # fmt: skip
 _DROPPED = re.compile("['’\u0300-\u036f\u20d0-\u20ff\ufe20-\ufe2f]")
 # The title is matched by the class of each character: Upper, lower, digit, break, other, picture.
 _WORD = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.markup.document import LinkKind
+from sphinx_dynamo.markup.document import CLICKABLE, LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.sites.addresses import ANY_SOURCE, IMAGE_SUFFIXES, Route
@@ -39,7 +39,7 @@ def routes(
         named_file = kind == LinkKind.TOCTREE and path.endswith(suffixes)
         ending = ANY_SOURCE if named_file else ""
         return [start._replace(ending=ending, suffixes=suffixes, top=root) for start in starts]
-    if kind not in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL) or path.endswith(suffixes):
+    if kind not in CLICKABLE or path.endswith(suffixes):
         return starts
     ending = ".html" if path.endswith(".html") else "/" if path.endswith("/") else ""
     pages = [start._replace(ending=ending, suffixes=suffixes) for start in starts]

@@ -13,6 +13,7 @@ from sphinx_dynamo.markup.document import (
     OBJECTS,
     OPAQUE,
     ORPHAN,
+    ROLE_KINDS,
     RST,
     Link,
     LinkKind,
@@ -39,7 +40,6 @@ from sphinx_dynamo.sites.sphinx.sources import (
 from sphinx_dynamo.sites.urls import Listing, Served
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
-_LINK_ROLES = (LinkKind.ANY, LinkKind.DOC, LinkKind.REF)
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 
 
@@ -134,7 +134,7 @@ class SphinxSite(Site):
         default_role = self.conf.get("default_role", str, "")
         for written_in, link in super().scanned_links(origin):
             is_shared_target = link.detail == NAMED_TARGET and written_in.file != origin.file
-            if link.kind == LinkKind.DEFAULT_ROLE and default_role in _LINK_ROLES:
+            if link.kind == LinkKind.DEFAULT_ROLE and default_role in ROLE_KINDS:
                 yield written_in, link._replace(kind=default_role)
             elif is_shared_target and "://" not in link.target:
                 yield written_in, link._replace(tentative=True)  # this page may never use it
