@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from functools import cached_property
+from typing import Any, cast
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.markup.library import Library
@@ -12,6 +14,7 @@ from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.git import Git
 from sphinx_dynamo.repository.history import History
 from sphinx_dynamo.repository.hosting import Hosting, web_address
+from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.repository.working_tree import WorkingTree
 from sphinx_dynamo.settings import SETTINGS_FILE, read_settings
 
@@ -53,6 +56,12 @@ class Project:
             return None
         branch = (git and git.remote_head and git.remote_head[1]) or self._likely_default_branch()
         return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
+
+    def at(self, tree: Tree, cache: Cache) -> Project:
+        """For reading the catalog of another tree, with today's settings."""
+        past: Any = copy.copy(self)
+        past.tree, past.cache, past.library = tree, cache, Library(tree, cache)
+        return cast(Project, past)
 
     def is_excluded(self, path: str) -> bool:
         return paths.matches(path, self.settings.exclude)

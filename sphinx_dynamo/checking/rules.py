@@ -29,19 +29,24 @@ def check_site(survey: Survey, site: Site, base: str | None) -> list[Finding]:
 
     if site.is_built:
         return findings + check_definition()
-    return findings + restore_findings(site.stored(f"definition:{base}", check_definition))
+    return findings + restore_findings(
+        site.stored(f"definition:{base}:{survey.is_fixing}", check_definition)
+    )
 
 
 def _check_definition(survey: Survey, site: Site, base: str | None) -> Iterator[Finding]:
     yield from site.problems()
     for file, link in site.definition_links():
         outcome = survey.resolver.resolve(link, Origin(file, "", site))
-        if outcome.finding and link.kind != LinkKind.PATH:
+        # Fern reports a missing asset itself, but cannot say where it went.
+        if outcome.finding and (link.kind != LinkKind.PATH or outcome.finding.edits):
             yield outcome.finding
-    if site.redirects.is_known and not unreadable_definitions(site):
-        yield from unknown_past(site, base)
-        lost = lost_since(site, base)
-        yield from RedirectCheck(site, lost, site.project.history.trace).findings()
+    if (site.redirects.is_known or survey.is_fixing) and not unreadable_definitions(site):
+        found = RedirectCheck(site, lost_since(site, base), site.project.history.trace).findings()
+        if site.redirects.is_known:
+            yield from (*found, *unknown_past(site, base))
+        else:  # only a build can judge them, but a move needs its redirect as it does in `mv`
+            yield from (finding for finding in found if finding.edits)
     yield from check_symlinks(survey.resolver, filter(site.would_be_page, site.tree.symlinks))
 
 

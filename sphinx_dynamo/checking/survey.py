@@ -52,10 +52,13 @@ class Reading(NamedTuple):
 
 
 class Survey:
+    is_fixing = False
+
     def __init__(
         self, project: Project, sites: Sequence[Site], on_file: Callable[[], None] | None = None
     ) -> None:
         self.project, self.sites, self.on_file = project, sites, on_file
+        project.cache.depend("world")  # now that the settings are known, and before files change
         self.resolver = Resolver(project, sites)
         self._reports: dict[Reading, Report] = {}
 
@@ -73,7 +76,8 @@ class Survey:
                 for piece in self.report(reading).pieces:
                     shown.setdefault(piece.file, []).append(piece)
         drafts = {origin.file: origin for site in self.sites for origin in site.drafts()}
-        return [
+        sources = [Reading(origin) for site in self.sites for origin in site.docstring_files()]
+        return sources + [
             Reading(drafts.get(file, Origin(file)), tuple(shown.get(file, ())))
             for file in loose_files(self.project)
             if not any(p.first == 1 and p.last == END_OF_FILE for p in shown.get(file, ()))
@@ -160,10 +164,23 @@ class Survey:
             report.findings.append(fault("nav-cycle", link, Origin(file), message))
         for link, written_in, outcome in self.resolved(reading):
             if link.kind == LinkKind.GLOB:
-                report.entries.extend(_glob_entries(link, written_in, report.entries))
+                self._note_glob(report, link, written_in)
             else:
                 _note(report, link, written_in, outcome)
         return report._replace(linked=list(dict.fromkeys(report.linked)))
+
+    def _note_glob(self, report: Report, link: Link, origin: Origin) -> None:
+        entries = _glob_entries(link, origin, report.entries)
+        folder = paths.fixed_folder(link.target)
+        if not entries and folder and origin.site:
+            base = origin.site.root if folder.startswith("/") else None
+            as_path = Link(LinkKind.PATH, folder, link.line, link.column, "", base)
+            moved = self.resolver.resolve(as_path, origin).finding
+            if moved and moved.edits and origin.file == origin.page:
+                fix = f"{moved.fix}{link.target[len(folder) :]}"
+                report.findings.append(fault("nav-missing", link, origin, moved.message, fix, True))
+                entries = _glob_entries(link._replace(target=fix), origin, report.entries)
+        report.entries.extend(entries)
 
 
 def _note(report: Report, link: Link, origin: Origin, outcome: Outcome) -> None:

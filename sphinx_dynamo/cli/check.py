@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from sphinx_dynamo.checking import baseline
+from sphinx_dynamo.checking.baseline import Known
 from sphinx_dynamo.checking.policy import levelled
 from sphinx_dynamo.checking.rules import check_repository
 from sphinx_dynamo.checking.survey import Survey
@@ -20,14 +21,18 @@ _MAX_FIX_ROUNDS = 5
 
 
 def run(options: Namespace) -> int:
+    if options.diff and options.format != "text":
+        raise UsageError("--diff prints a patch, so it takes no --format")
     fixed = 0
     for rounds_left in reversed(range(_MAX_FIX_ROUNDS + 1)):
         with open_survey(options) as survey:
+            survey.is_fixing = options.fix or options.diff
             is_wanted = _selection(survey, options.paths)
             by_baseline = _findings_by_baseline(survey, options.since)
+            is_judged = _judged_entries(survey, options.since)
             if options.update_baseline:
-                return _update_baselines(survey, by_baseline, is_wanted)
-            findings, known = _new_findings(survey, by_baseline)
+                return _update_baselines(survey, by_baseline, is_wanted, is_judged)
+            findings, known = _new_findings(survey, by_baseline, is_judged)
             findings = [finding for finding in findings if is_wanted(finding.path)]
             fixable = [finding for finding in findings if finding.edits]
             if options.diff:
@@ -35,7 +40,7 @@ def run(options: Namespace) -> int:
                 print(summary(findings), file=sys.stderr)
                 return status_of(findings)
             if not (options.fix and fixable and rounds_left):
-                unread = _unread_sites(survey)
+                unread = [note for site in survey.sites if (note := site.limits_of_check())]
                 break
             _fix(survey, fixable, only_show=False)
             fixed += len(fixable)
@@ -71,12 +76,20 @@ def _findings_by_baseline(survey: Survey, since: str | None) -> dict[str, list[F
     return groups
 
 
-def _new_findings(survey: Survey, groups: dict[str, list[Finding]]) -> tuple[list[Finding], int]:
+def _judged_entries(survey: Survey, since: str | None) -> Callable[[Known], bool]:
+    """Which baseline entries this run could find again. The others must stay."""
+    has_since = since or any(site.settings.since for site in survey.sites)
+    return lambda entry: not entry.build and bool(has_since or entry.rule != "redirect-missing")
+
+
+def _new_findings(
+    survey: Survey, groups: dict[str, list[Finding]], is_judged: Callable[[Known], bool]
+) -> tuple[list[Finding], int]:
     project, reported, known = survey.project, [], 0
     for path, findings in groups.items():
         new, stale = baseline.subtract(findings, baseline.current_entries(project, path))
         known += len(findings) - len(new)
-        stale = [entry for entry in stale if not entry.build]
+        stale = list(filter(is_judged, stale))
         reported += new + levelled(
             baseline.stale_findings(project.tree, path, stale), project.settings
         )
@@ -84,11 +97,14 @@ def _new_findings(survey: Survey, groups: dict[str, list[Finding]]) -> tuple[lis
 
 
 def _update_baselines(
-    survey: Survey, groups: dict[str, list[Finding]], is_wanted: Callable[[str], bool]
+    survey: Survey,
+    groups: dict[str, list[Finding]],
+    is_wanted: Callable[[str], bool],
+    is_judged: Callable[[Known], bool],
 ) -> int:
     for path, findings in groups.items():
         entries = baseline.current_entries(survey.project, path)
-        kept = [entry for entry in entries if entry.build or not is_wanted(entry.path)]
+        kept = [entry for entry in entries if not (is_judged(entry) and is_wanted(entry.path))]
         new, _ = baseline.subtract([f for f in findings if is_wanted(f.path)], kept)
         baseline.write_baseline(survey.project.tree, path, kept + baseline.entries_for(new))
         print(f"Recorded {count_of(len(new), 'finding')} in {path}.")
@@ -106,12 +122,3 @@ def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
         sys.stdout.writelines(plan.diff())
     else:
         carry_out(survey.project.tree, plan)
-
-
-def _unread_sites(survey: Survey) -> list[str]:
-    return [
-        f"Only a build checks {site.root or 'the site'}: {site.conf_path} computes the settings "
-        "that say which findings count."
-        for site in survey.sites
-        if site.is_left_to_build
-    ]

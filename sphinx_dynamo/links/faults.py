@@ -6,7 +6,15 @@ import re
 
 from sphinx_dynamo.findings.finding import Edit, Finding
 from sphinx_dynamo.findings.spelling import did_you_mean
-from sphinx_dynamo.links.outcome import FILE, LEFT_ALONE, LEFT_TO_SPHINX, NOWHERE, Outcome, fault
+from sphinx_dynamo.links.outcome import (
+    ELSEWHERE,
+    FILE,
+    LEFT_ALONE,
+    LEFT_TO_SPHINX,
+    NOWHERE,
+    Outcome,
+    fault,
+)
 from sphinx_dynamo.links.repairs import (
     Repair,
     find_repair,
@@ -26,7 +34,9 @@ HOST_PAGE = re.compile(
 )
 """On GitHub, climbing out of `blob/BRANCH/` reaches the repository's other pages."""
 
-_LOCAL_PATH = re.compile(r"(?i:file:|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/")
+_LOCAL_PATH = re.compile(
+    r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
+)
 
 
 def missing(
@@ -39,17 +49,23 @@ def missing(
     prefix: str = "",
 ) -> Outcome:
     """`prefix` is the site's own address, where the link starts with it."""
-    if site and link.kind == LinkKind.TOCTREE and site.may_know(link, address.path, origin):
+    if site and link.kind == LinkKind.TOCTREE and site.is_always_known(link, address.path):
         return LEFT_TO_SPHINX  # `self` is in most sites, and needs no look at the history
     candidates = [path for route in routes for path in route.candidates(address.path)]
     written = " ".join(link.target.split())
     unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)
     repair = None if unpublished else find_repair(project, routes, address, site)
     if not (repair and repair.is_move and repair.certain):
-        if any(_is_unknowable(project, path, site or origin.site) for path in candidates):
-            return LEFT_ALONE
         if site and not prefix and site.may_know(link, address.path + address.tail, origin):
             return LEFT_TO_SPHINX
+        for route in routes:
+            for path in route.candidates(address.path):
+                if _is_unknowable(project, path, site or origin.site):
+                    return Outcome(ELSEWHERE, named=path, route=route, address=address)
+        if site and not repair and site.may_have_generated_label(link, address.path):
+            path = candidates[0]
+            if project.history.last_deleted(path) is None and not similar_name(project, path):
+                return LEFT_TO_SPHINX
         if site and unpublished and site.tolerates_unpublished(link):
             return LEFT_ALONE
         if local := local_path(project, link, address, origin):
@@ -114,9 +130,9 @@ def local_path(project: Project, link: Link, address: Address, origin: Origin) -
     return Outcome(NOWHERE, finding=fault("link-local-path", link, origin, message, fix))
 
 
-def no_label(link: Link, name: str, origin: Origin, site: Site) -> Outcome:
+def no_label(link: Link, name: str, origin: Origin, site: Site, advice: str) -> Outcome:
     hint = did_you_mean(name, site.once("label-names", lambda: sorted(site.labels())))
-    message = f"no page has the label {name}{hint}"
+    message = f"no page has the label {name}{hint or advice}"
     return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message))
 
 

@@ -92,13 +92,18 @@ class _Search:
                 yield Repair(move.path, route, reason, True, move.certain)
 
     def _after_page_moved(self) -> Iterator[Repair]:
+        departures = [self.history.last_deleted(path) for _, path in self.candidates]
         for route in self.routes:
             earlier = self.history.earlier_paths(route.beside) if route.beside else ()
             for old, step, page_move in earlier:
+                if any(left is not None and left < step for left in departures):
+                    break  # the link still worked after that move
                 if route.after(old).base == route.base:
                     continue
                 for path in route.after(old).candidates(self.address.path):
                     move = self.history.trace(path, step)
+                    if not (move or self.tree.is_listed(path)):
+                        move = self.history.trace(path)  # the target may have moved first
                     if move or (self.tree.is_listed(path) and path not in (".", "")):
                         reason = f"worked before {old} moved here {page_move.when}"
                         reason += f"; its target is now {move.path}" if move else ""

@@ -17,6 +17,7 @@ from sphinx_dynamo.links.outcome import (
     PAGE,
     Outcome,
 )
+from sphinx_dynamo.links.repairs import find_repair
 from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -113,7 +114,13 @@ class _Inquiry:
         if site and scheme in ("project", "path"):
             routes = [route._replace(prefix=prefix + route.prefix) for route in self._routes(path)]
             return self._by_routes(routes) if path else self._on_this_page()
-        return faults.local_path(self.project, self.link, self.address, self.origin) or LEFT_ALONE
+        if local := faults.local_path(self.project, self.link, self.address, self.origin):
+            return local
+        is_markdown = self.link.kind in (LinkKind.LINK, LinkKind.DEFINITION)
+        if site and is_markdown and not site.is_url(url):
+            advice = f"; if it is a URL, add {scheme} to myst_url_schemes"
+            return self._label(self.address.path, site, advice)
+        return LEFT_ALONE
 
     def _web_url(self, url: str) -> Outcome:
         hosting = self.project.hosting
@@ -151,6 +158,10 @@ class _Inquiry:
         if folder and kind in (*CLICKABLE, LinkKind.PATH, LinkKind.TOCTREE):
             return self._folder(site, folder) if kind in CLICKABLE else folder
         served = self._served(site) if site and kind in URL_KINDS else None
+        if served is LEFT_ALONE and address.path.startswith("../"):
+            # It may lead to a neighbour of the site, or have stayed behind when its page moved.
+            repair = find_repair(self.project, routes, address, site)
+            served = None if repair and repair.page_moved and repair.certain else served
         return served or self._missing(routes, site)
 
     def _kind_at(self, path: str, route: Route) -> str | None:
@@ -239,12 +250,12 @@ class _Inquiry:
             return None
         return self._page(site, served.page)._replace(url=served.url) if served.page else LEFT_ALONE
 
-    def _label(self, name: str, site: Site) -> Outcome:
+    def _label(self, name: str, site: Site, advice: str = "") -> Outcome:
         if label := site.label(name):
             return Outcome(PAGE, *label)
         if site.may_know(self.link, name, self.origin):
             return LEFT_TO_SPHINX
-        return faults.no_label(self.link, name, self.origin, site)
+        return faults.no_label(self.link, name, self.origin, site, advice)
 
     def _missing(self, routes: list[Route], site: Site | None, prefix: str = "") -> Outcome:
         return faults.missing(

@@ -49,6 +49,11 @@ class Collector:
         target = self.text(start, end)
         self.document.links.append(Link(kind, target, line, column, text, detail, self.tentative))
 
+    def possible_link(self, kind: str, start: int, end: int) -> None:
+        """Text that probably names a file. It is not judged, but a move mends it."""
+        self.link(kind, start, end)
+        self.document.links[-1] = self.document.links[-1]._replace(tentative=True)
+
     def bare_url(self, start: int, end: int) -> None:
         """Closing punctuation belongs to the sentence, not to the URL."""
         data = self.data

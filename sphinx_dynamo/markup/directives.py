@@ -75,6 +75,11 @@ _ROLES = {
     "any": LinkKind.ANY,
     "download": LinkKind.FILE,
 }
+_DIAGRAMS = ("graphviz", "mermaid", "uml", "plantuml", "plot", "jupyter-execute")
+_FILE_PATH = re.compile(
+    rb"[^\s:]+\.(?:json|ya?ml|toml|xml|[ct]sv|txt|md|rst|py|ipynb|dot|gv|mmd|p?uml|drawio|bib|svg|png"
+    rb"|jpe?g|gif|pdf|mp4|webm|cast|html)"
+)
 _TITLED = re.compile(rb"<([^<>]*+)>\Z")
 _ENTRY = re.compile(rb"\S(?:[^\n]*\S)?")
 
@@ -107,9 +112,15 @@ def note_directive(out: Collector, directive: Directive) -> None:
         out.document.labels.append(f"equation-{label}")
     if argument[0] < argument[1] and (kind := _argument_kind(name, options)):
         out.link(kind, *argument, detail=options if kind == LinkKind.INCLUDE else None)
+    elif _may_read_file(name) and _FILE_PATH.fullmatch(out.data, *argument):
+        out.possible_link(LinkKind.FILE, *argument)
     for option, span in spans.items():
         if options[option] and (kind := _option_kind(name, option, options)):
             out.link(kind, *span)
+
+
+def _may_read_file(name: str) -> bool:
+    return name in _DIAGRAMS or (body_of(name) is Body.UNKNOWN and not name.startswith("auto"))
 
 
 def _argument_kind(name: str, options: dict[str, str]) -> str | None:

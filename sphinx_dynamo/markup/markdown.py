@@ -174,7 +174,8 @@ class MarkdownScanner:
         details = start.get("Link") or start["Image"]
         kind = LinkKind.LINK if "Link" in start else LinkKind.IMAGE
         if details["link_type"] == "Autolink":
-            self.out.link(kind, first + 1, last - 1)
+            names_file = self.out.data.startswith((b"project:", b"path:", b"source:"), first + 1)
+            self.out.link(kind if names_file else LinkKind.URL, first + 1, last - 1)
         elif details["link_type"] == "Inline":
             match = _INLINE_DESTINATION.search(self.out.data, max(text_end, first), last - 1)
             if match:

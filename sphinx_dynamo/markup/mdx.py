@@ -65,11 +65,8 @@ class MdxScanner(MarkdownScanner):
         links[:] = [x for x in links if not (x.tentative and (x.line, x.column) in sure)]
 
     def _note_possible(self, pattern: re.Pattern[bytes], kind: str, start: int, end: int) -> None:
-        """Strings that probably name files. They are not judged, but a move mends them."""
-        self.out.tentative = True
         for match in pattern.finditer(self.out.data, start, end):
-            self.out.link(kind, *match.span(1))
-        self.out.tentative = False
+            self.out.possible_link(kind, *match.span(1))
 
     def mask(self, data: bytes) -> bytes:
         masked, at = bytearray(data), 0

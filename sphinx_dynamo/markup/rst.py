@@ -35,7 +35,9 @@ _INLINE = re.compile(
 )
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
-_TITLE_MARKUP = re.compile(r":[\w:+-]+:(?=`)|\s*<[^<>`]*>(?=`)|`_{0,2}|\*\*?(?=\S)|(?<=\S)\*\*?|\\")
+_TITLE_MARKUP = re.compile(
+    r":[\w:+-]+:(?=`)|(?<!\s)\s*+<[^<>`]*>(?=`)|`_{0,2}|\*\*?(?=\S)|(?<=\S)\*\*?|\\"
+)
 
 
 def scan_rst(out: Collector, data: bytes, base: int) -> None:

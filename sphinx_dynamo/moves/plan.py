@@ -15,7 +15,7 @@ from sphinx_dynamo.markup.document import Link
 from sphinx_dynamo.moves.editing import apply_edits, link_edit
 from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.moves.respelling import Respelling
-from sphinx_dynamo.moves.settings_paths import root_page_edits, settings_links
+from sphinx_dynamo.moves.settings_paths import is_followed, root_page_edits, settings_links
 from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.sites.site import Origin, Site
@@ -45,12 +45,15 @@ class Plan:
     def _link_edits(self) -> list[Edit]:
         sites, resolved = self._survey.sites, list(self._resolve_all())
         draft = PlannedTree(self._base, self._moves.files)
+        # A symlink is a page only while its target is there, so symlinks are mended first.
+        symlinks = [r for r in resolved if not r[1].line]
+        draft.apply(self._edits(symlinks, self._respelling(draft).of_path))
         edits = self._edits(resolved, self._respelling(draft).of_path)
-        # A Fern site's URLs follow from its navigation, so that is mended first.
+        # A Fern site's URLs follow from its navigation, so that is mended next.
         defining = {
             self._moves.after(file) for site in sites for file, _ in site.definition_links()
         }
-        draft.apply(edit for edit in edits if edit.path in defining or not edit.line)
+        draft.apply(edit for edit in edits if edit.path in defining)
         edits += self._edits([r for r in resolved if r[2].url], self._respelling(draft).of_url)
         return list({edit[:3]: edit for edit in reversed(edits)}.values())
 
@@ -72,12 +75,16 @@ class Plan:
         for reading in survey.readings():
             for link, origin, outcome in survey.resolved(reading):
                 yield origin, link, outcome
-        others = [*data_links(survey, with_regions(survey.uses())), *settings_links(survey.project)]
+        others = list(data_links(survey, with_regions(survey.uses())))
         others += [symlink_link(self._base, path) for path in self._base.symlinks]
         for site in survey.sites:
             others += [(Origin(file, "", site), link) for file, link in site.definition_links()]
         for origin, link in others:
             yield origin, link, survey.resolver.resolve(link, origin)
+        for origin, link in settings_links(survey.project):
+            outcome = survey.resolver.resolve(link, origin)
+            if is_followed(link, outcome, self._moves):
+                yield origin, link, outcome
 
     def _redirect(self, site: Site) -> None:
         planned = site.in_tree(self.tree)

@@ -76,6 +76,7 @@ class Moves:
             self.files.update(
                 {f: new + f[len(old) :] for f in (old, *tree.files_under(old)) if f in tree.files}
             )
+        self._destinations = {f for new in self.files.values() for f in paths.ancestors(new)}
         self._folders: dict[str, str] = {}
 
     def after(self, path: str) -> str:
@@ -93,6 +94,19 @@ class Moves:
             return self._folders[path]
         return path
 
+    def moves_whole(self, path: str) -> bool:
+        """Whether it, or a folder above it, was asked to move."""
+        return not self.pairs.keys().isdisjoint((path, *paths.ancestors(path)))
+
+    def keeps_contents(self, path: str) -> bool:
+        """Whether a folder holds the same files afterwards, wherever it is then."""
+        new = self.after(path)
+        if new == path or self.moves_whole(path):
+            return True
+        return self._tree.kind(new) is None and all(
+            self.after(file) == new + file[len(path) :] for file in self._tree.files_under(path)
+        )
+
     def trace(self, path: str) -> Move | None:
         new = self.after(path)
         return Move(new, "") if new != path else None
@@ -101,6 +115,8 @@ class Moves:
         """A folder that is emptied file by file goes where its files go."""
         files = self._tree.files_under(folder)
         if not files or not all(file in self.files for file in files):
+            return folder
+        if folder in self._destinations:
             return folder
         move = folder_move(folder, files, self.trace)
         return move.path if move else paths.parent(self.files[files[0]])
@@ -139,11 +155,7 @@ class Moves:
         raise UsageError(request.asked_at + problem)
 
     def _refuse_clashes(self, asked: dict[str, str]) -> None:
-        tree = self._tree
-
-        def leaves(path: str) -> bool:
-            return not self.pairs.keys().isdisjoint((path, *paths.ancestors(path)))
-
+        tree, leaves = self._tree, self.moves_whole
         # Names that differ only in letter case are one file on macOS and Windows.
         taken = {file.lower(): file for file in tree.files}
         arrivals: dict[str, str] = {}

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
-from sphinx_dynamo.links.outcome import FOLDER, PAGE, Outcome
+from sphinx_dynamo.links.outcome import ELSEWHERE, FOLDER, PAGE, Outcome
 from sphinx_dynamo.links.repairs import respell, route_for_every_page
 from sphinx_dynamo.links.resolver import INDEX_NAMES
 from sphinx_dynamo.markup.document import Link, LinkKind
@@ -39,8 +38,9 @@ class Respelling:
         site = origin.site or next((s for s in self._sites if s.page_at(outcome.path)), None)
         planned = site and self._sites[site]
         is_page = planned is None or planned.page_at(target) or (site and site.page_at(target))
+        is_generated = outcome.kind == ELSEWHERE
         moved_origin = Origin(after(origin.file), origin.page and after(origin.page))
-        return respell(link, moved_origin, address, route, target, bool(is_page))
+        return respell(link, moved_origin, address, route, target, bool(is_page) or is_generated)
 
     def of_url(self, origin: Origin, link: Link, outcome: Outcome) -> str | None:
         """A link by URL keeps the start that its author wrote: host, base, version or none."""
@@ -72,8 +72,7 @@ class Respelling:
 
     def _new_base(self, folder: str) -> str:
         """A site's or catalog's own folder moves only when it is moved as a whole."""
-        is_moved = not self._moves.pairs.keys().isdisjoint((folder, *paths.ancestors(folder)))
-        return self._moves.after(folder) if is_moved else folder
+        return self._moves.after(folder) if self._moves.moves_whole(folder) else folder
 
     def _new_target(self, link: Link, outcome: Outcome, named: str) -> str:
         """A link to a folder shows its README, so it follows that file."""
@@ -90,7 +89,8 @@ class Respelling:
         site, after = origin.site, self._moves.after
         if site is None or not origin.page:
             return None
-        written, pattern = re.split(r"/?(?=[^/]*[*?\[])", link.target, maxsplit=1)
+        written = paths.fixed_folder(link.target)
+        pattern = link.target[len(written) :].lstrip("/")
         is_rooted = link.target.startswith("/")
         base = site.root if is_rooted else paths.parent(origin.page)
         new_base = self._new_base(base) if is_rooted else paths.parent(after(origin.page))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, UsageError, position_in
+from sphinx_dynamo.links.outcome import FOLDER, Outcome
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.project import Project
@@ -28,18 +29,30 @@ _ROOT_DOC = re.compile(rf"^(?:root|master)_doc\s*=\s*({_STRING})", re.M)
 def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
     files = dict.fromkeys(project.conf_files, f"dynamo_(?:{_OURS})|{_SPHINX}")
     for file, names in (files | {SETTINGS_FILE: _OURS, "pyproject.toml": _OURS}).items():
-        text = _text(project, file)
-        table = _OWN_TABLE.search(text) if file == "pyproject.toml" else re.match(".*", text, re.S)
-        statements = re.compile(f"^(?:{names}){_VALUE}", re.M)
-        for statement in statements.finditer(text, *table.span()) if table else ():
-            for string in re.compile(f"{_STRING}|#.*").finditer(text, *statement.span(1)):
-                # Of a glob, the folders before its first wildcard.
-                path = re.sub(r"/?[^/]*[*?\[].*", "", string[0][1:-1])
-                if path and not string[0].startswith("#"):
-                    yield (
-                        Origin(file),
-                        Link(LinkKind.PATH, path, *position_in(text, string.start() + 1)),
-                    )
+        yield from ((Origin(file), link) for link in _stated_paths(project, file, names))
+    for file in project.conf_files:
+        for static in _stated_paths(project, file, "html_static_path"):
+            folder = paths.join(paths.parent(file), static.target)
+            for link in _stated_paths(project, file, "html_css_files|html_js_files"):
+                yield Origin(file), link._replace(detail=folder)
+
+
+def is_followed(link: Link, outcome: Outcome, moves: Moves) -> bool:
+    """A setting takes all that is in a folder, so it must not come to name another one."""
+    if outcome.kind == FOLDER:
+        return moves.keeps_contents(outcome.path)
+    return not link.detail or paths.is_under(moves.after(outcome.path), moves.after(link.detail))
+
+
+def _stated_paths(project: Project, file: str, names: str) -> Iterator[Link]:
+    text = _text(project, file)
+    table = _OWN_TABLE.search(text) if file == "pyproject.toml" else re.match(".*", text, re.S)
+    statements = re.compile(f"^(?:{names}){_VALUE}", re.M)
+    for statement in statements.finditer(text, *table.span()) if table else ():
+        for string in re.compile(f"{_STRING}|#.*").finditer(text, *statement.span(1)):
+            path = paths.fixed_folder(string[0][1:-1])
+            if path and not string[0].startswith("#"):
+                yield Link(LinkKind.PATH, path, *position_in(text, string.start() + 1))
 
 
 def root_page_edits(site: SphinxSite, moves: Moves) -> list[Edit]:

@@ -43,6 +43,8 @@ class RedirectCheck:
     def _successor(self, page: str, url: str) -> tuple[str, Move] | None:
         """What to redirect a page's old URL to, and the move that shows it."""
         move = Move(page, "") if self._site.tree.kind(page) else self._trace(page)
+        if move and not self._site.tree.kind(move.path):
+            return None  # a moved symlink, which may be a page again once it is mended
         destination = move and self._site.redirects.spell_destination(move.path, url)
         return (destination, move) if move and destination else None
 

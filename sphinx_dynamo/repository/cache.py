@@ -108,7 +108,6 @@ class Cache:
             not self.is_cold and self._seconds_to_redo <= self._seconds_to_write
         ):
             return
-        self._read_fact(WORLD)
         draft = f"{self._file}.{os.getpid()}"
         with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
             os.makedirs(os.path.dirname(self._file), exist_ok=True)
@@ -121,7 +120,6 @@ class Cache:
     def export(self, work: Callable[[], object]) -> bytes:
         """The results of some work, for another process of this run to `adopt`."""
         self._keeps_results = True
-        self.depend("world")
         work()
         return self._pack()
 

@@ -57,7 +57,7 @@ class Git:
         with process:
             output, errors = process.communicate(os.fsencode(feed))
         if process.returncode:
-            raise GitError(os.fsdecode(errors).strip())
+            raise GitError(" ".join(os.fsdecode(errors).split()))
         return os.fsdecode(output)
 
     def _spawn(self, arguments: tuple[str, ...], env: dict[str, str]) -> subprocess.Popen[bytes]:

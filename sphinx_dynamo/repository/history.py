@@ -1,6 +1,5 @@
 """Where files went, by git's rename detection: committed, staged or merely moved on disk."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import Cache
 from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.repository.renames import Renames, committed_renames, uncommitted_renames
 from sphinx_dynamo.repository.working_tree import WorkingTree
 
 MAX_COMMITS = 10_000
@@ -64,6 +64,10 @@ class History:
             path, step = renamed[0], later[-1] - 1
             move = Move(path, commit, renamed[1] and (move is None or move.certain))
         return move if self._tree.is_listed(path) else None
+
+    def last_deleted(self, path: str) -> int | None:
+        """The newest step at which a file left this path."""
+        return next(iter(self._log().deleted.get(path, ())), None)
 
     def earlier_paths(self, path: str) -> Iterator[tuple[str, int, Move]]:
         """Each path that a file had, newest first, with the step and the move that left it."""
@@ -159,45 +163,19 @@ class History:
             lambda: {new: old for old, (new, _) in self._renames(commit).items()},
         )
 
-    def _renames(self, commit: str) -> dict[str, Any]:
-        """Old path to (new path, whether that pairing is certain)."""
+    def _renames(self, commit: str) -> Renames:
         git = self._tree.git
         assert git is not None
 
-        def detect() -> dict[str, tuple[str, bool]]:
+        def detect() -> Renames:
             if commit:
-                return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit])
-            return self._uncommitted_renames(git)
+                return committed_renames(git, commit)
+            for path in self._uncommitted(git)[2]:
+                self._cache.depend("stamp", path)
+            return uncommitted_renames(git, self._tree.files)
 
-        renames: dict[str, Any] = self._cache.stored(
-            f"renames:{commit}", detect, isolated=bool(commit)
-        )
+        renames: Renames = self._cache.stored(f"renames:{commit}", detect, isolated=bool(commit))
         return renames
-
-    def _uncommitted_renames(self, git: Git) -> dict[str, tuple[str, bool]]:
-        import shutil
-        import tempfile
-
-        for path in self._uncommitted(git)[2]:
-            self._cache.depend("stamp", path)
-        with tempfile.TemporaryDirectory() as scratch:
-            # A scratch index and object store let git see untracked files and change nothing.
-            index, objects = (
-                os.path.join(git.root, git.ask("rev-parse", "--git-path", name) or "")
-                for name in ("index", "objects")
-            )
-            env = {
-                "GIT_INDEX_FILE": os.path.join(scratch, "index"),
-                "GIT_OBJECT_DIRECTORY": scratch,
-                "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects,
-            }
-            if os.path.exists(index):
-                shutil.copy2(index, env["GIT_INDEX_FILE"])
-            git.ask("-c", "core.splitIndex=false", "add", "--intent-to-add", ".", env=env)
-            on_disk = _detect_renames(git, ["diff-index", "HEAD"], env)
-        # The index still has a page as `git mv` left it, however much it was edited since.
-        staged = _detect_renames(git, ["diff-index", "--cached", "HEAD"])
-        return on_disk | {old: new for old, new in staged.items() if new[0] in self._tree.files}
 
 
 def folder_move(
@@ -205,16 +183,18 @@ def folder_move(
 ) -> Move | None:
     """Where a folder went, judged by its files. It is certain only if they stayed together."""
     places: Counter[str] = Counter()
-    commits: dict[str, str] = {}
+    surest: dict[str, Move] = {}
     for path in files:
         move, tail = trace(path), path[len(folder) :]
         if move and ("/" + move.path).endswith(tail):
-            places[move.path[: -len(tail)]] += 1
-            commits[move.path[: -len(tail)]] = move.commit
+            place = move.path[: -len(tail)]
+            places[place] += 1
+            if move.certain or place not in surest:
+                surest[place] = move
     if not places:
         return None
     place = places.most_common(1)[0][0]
-    return Move(place, commits[place], len(places) == 1)
+    return Move(place, surest[place].commit, surest[place].certain and len(places) == 1)
 
 
 def _steps(git: Git, known: dict[str, Step]) -> list[Step]:
@@ -239,39 +219,3 @@ def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step
 def _deleted_and_added(fields: list[str]) -> tuple[list[str], list[str]]:
     changes = list(zip(fields[::2], fields[1::2], strict=False))
     return [p for mark, p in changes if mark == "D"], [p for mark, p in changes if mark == "A"]
-
-
-def _detect_renames(
-    git: Git, command: list[str], env: dict[str, str] | None = None
-) -> dict[str, tuple[str, bool]]:
-    options = ["-z", "--raw", "--diff-filter=RD", "-l5000"]
-    raw = git.ask(command[0], *options, "-M", *command[1:], "--", env=env)
-    if raw is None:  # a partial clone lacks the old contents, but can pair identical files
-        raw = git.ask(command[0], *options, "-M100%", *command[1:], "--", env=env)
-    twins: dict[str, tuple[list[str], list[str]]] = {}
-    fields = iter((raw or "").split("\0")[:-1])
-    for header in fields:
-        _, _, content, _, status = header.split()
-        old, new = twins.setdefault(content, ([], []))
-        old.append(next(fields))
-        if status[0] == "R":
-            new.append(next(fields))
-    return {old: new for group in twins.values() for old, new in _pair_twins(*group)}
-
-
-def _pair_twins(old: list[str], new: list[str]) -> Iterator[tuple[str, tuple[str, bool]]]:
-    """Git pairs files of identical content arbitrarily; only their paths can tell them apart."""
-    if len(old) == len(new) == 1:
-        yield old[0], (new[0], True)
-        return
-    for depth in range(max(path.count("/") for path in old) + 1, 0, -1):
-        groups: dict[tuple[str, ...], tuple[list[str], list[str]]] = {}
-        for side, members in enumerate((old, new)):
-            for path in members:
-                groups.setdefault(tuple(path.split("/")[-depth:]), ([], []))[side].append(path)
-        pairs = {a[0]: b[0] for a, b in groups.values() if len(a) == len(b) == 1}
-        yield from ((source, (target, True)) for source, target in pairs.items())
-        taken = set(pairs.values())
-        old, new = [p for p in old if p not in pairs], [p for p in new if p not in taken]
-    for source, target in zip(old, new, strict=False):
-        yield source, (target, len(old) == 1)

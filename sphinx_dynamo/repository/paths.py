@@ -90,5 +90,10 @@ def glob_pattern(globs: tuple[str, ...], below: bool = True) -> re.Pattern[str]:
     return re.compile(f"(?:{either or '(?!)'}){'(?:/.*)?' if below else ''}", re.S)
 
 
+def fixed_folder(glob: str) -> str:
+    """The part of a glob before its first segment with a wildcard."""
+    return re.sub(r"(?:^|/)[^/*?\[]*+[*?\[].*", "", glob, flags=re.S)
+
+
 def matches(path: str, globs: tuple[str, ...]) -> bool:
     return bool(globs) and glob_pattern(globs).fullmatch(path) is not None

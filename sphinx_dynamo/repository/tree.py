@@ -88,6 +88,10 @@ class Tree(ABC):
     def _unlisted_kind(self, path: str) -> Kind | None:
         return None
 
+    def files_on_disk(self, folder: str) -> list[str]:
+        """The files below a folder that git does not list, such as a submodule."""
+        return []
+
     def is_listed(self, path: str) -> bool:
         """Whether the repository's host shows `path`: it exists and git does not ignore it."""
         return path in self.files or path in self.folders

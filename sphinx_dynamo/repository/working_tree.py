@@ -66,7 +66,6 @@ class WorkingTree(Tree):
         return can_exist and bool(self._cache.fact("ignored", path))
 
     def files_on_disk(self, folder: str) -> list[str]:
-        """The files below a folder that git does not list, such as a submodule."""
         return [path for path in self._cache.fact("walk", folder).split("\0") if path]
 
     def _take_listing(self, listing: str) -> None:

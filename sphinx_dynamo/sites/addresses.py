@@ -16,7 +16,7 @@ SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _PLAIN_URL = re.compile(r"([\w./:-]*+)(?:#([\w.-]*+))?", re.A)
 """Nearly every link is of this form, which has nothing to decode."""
 _PARTS = re.compile(r"((?:[^?#&\\]|&#?|\\#?)*)(\?[^#]*)?(?:#(.*))?", re.S)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~ ])|\s*\n\s*|&#?\w+;")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~ ])|(?<!\s)\s*\n\s*|&#?\w+;")
 _UNSAFE = re.compile(r"""[\s%#?<>"'`\\|&{}]""")
 
 
@@ -49,7 +49,7 @@ class Address(NamedTuple):
             return cls(plain[1], plain[2] or "", "", plain[1], target[plain.end(1) :], True)
         parts = _PARTS.fullmatch(target) if kind in URL_KINDS else None
         if parts is None:
-            path = re.sub(r"\s*\n\s*", " " if kind == LinkKind.DOC else "", target.strip())
+            path = re.sub(r"(?<!\s)\s*\n\s*", " " if kind == LinkKind.DOC else "", target.strip())
             return cls(path, "", "", target, "", False)
         path, fragment = (unquote(unescaped(part)) if part else "" for part in parts.group(1, 3))
         return cls(path, fragment, parts[2] or "", parts[1], target[parts.end(1) :], True)
@@ -130,12 +130,13 @@ class Route(NamedTuple):
             if self.ending == "/" and paths.name(path) == "index":
                 path = paths.parent(path) or "."
             path += "" if self.ending == "/" else self.ending
-        written = like.path[len(self.prefix) :]
+        written = like.path.removeprefix(self.prefix)
         if path == "." and self.prefix:
             path = ""
         elif written.endswith("/") and (self.ending == "/" or not paths.suffix(target)):
             path += "/"
         is_misread = not self.prefix and (":" in path.partition("/")[0] or path == "self")
-        if (written.startswith("./") or is_misread) and not re.match(r"\.\.?(/|$)", path):
+        has_dot = like.path.startswith(self.prefix + "./")
+        if (has_dot or is_misread) and not re.match(r"\.\.?(/|$)", path):
             path = "./" + path
         return self.prefix + like.with_path(path)

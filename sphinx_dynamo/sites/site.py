@@ -93,6 +93,10 @@ class Site(ABC):
     def problems(self) -> list[Finding]:
         """Faults in the files that define the site."""
 
+    def limits_of_check(self) -> str:
+        """A sentence on what only a build can judge here, or nothing."""
+        return ""
+
     # Pages
 
     @abstractmethod
@@ -146,6 +150,10 @@ class Site(ABC):
 
     def drafts(self) -> list[Origin]:
         """Texts that no page shows, but that are written for this site."""
+        return []
+
+    def docstring_files(self) -> list[Origin]:
+        """Source files that refer to pages, and whose docstrings the site may show."""
         return []
 
     def pieces(self, origin: Origin) -> list[Piece]:
@@ -261,6 +269,18 @@ class Site(ABC):
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
         """Whether a name that is no page or label may still resolve, as a code object does."""
         return False
+
+    def is_always_known(self, link: Link, name: str) -> bool:
+        """The part of `may_know` that is certain, such as a toctree's `self`."""
+        return False
+
+    def may_have_generated_label(self, link: Link, name: str) -> bool:
+        """Whether what looks like a file's name may be a label on a page that a build makes."""
+        return False
+
+    def is_url(self, target: str) -> bool:
+        """Whether a Markdown link with a colon is a URL, not a name such as `howto:proxy`."""
+        return True
 
     def expand_scheme(self, url: str) -> tuple[str, str] | None:
         """For a URL scheme of the site's own: the full URL, and the part before the path."""

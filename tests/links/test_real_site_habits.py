@@ -1,6 +1,8 @@
 """What real Sphinx sites do beyond plain links."""
 
-from repos import URL, places, site
+from textwrap import dedent
+
+from repos import URL, faults, places, site
 
 
 def agreed(repo):
@@ -129,4 +131,72 @@ def test_sources_apart_from_conf_py(repo):
 def test_check_says_which_site_it_leaves_to_the_build(repo):
     repo.write(site("a.md", conf="dynamo_ignore = [dict(target='x.md')]\n"))
     run = repo.write({"docs/a.md": "# A\n\n[t](x.md)\n"}).run("check")
-    assert run.out.startswith("No faults found. Only a build checks docs: docs/conf.py computes")
+    assert run.out.endswith(
+        "docs/conf.py computes some settings, so only a build checks its pages.\n"
+    )
+
+
+def test_a_label_may_hold_a_colon(repo):
+    links = "[t](howto:proxy) [t](howto:nope) [t](tel:+1) [t](app://open) <host:port> [t](py:thing)"
+    repo.write(site("a.md", "b.md", conf='myst_url_schemes = ["https", "py"]\n')).write(
+        {"docs/a.md": "(howto:proxy)=\n# A\n", "docs/b.md": f"# B\n\n{links}\n"}
+    )
+    findings, build = agreed(repo)
+    assert findings == [("link-missing", "docs/b.md", 3)]
+    assert "no page has the label howto:nope" in build.log
+    assert 'href="a.html#howto-proxy"' in build.read("b.html")
+
+
+def test_an_inventory_that_does_not_load_makes_no_reference_dead(repo):
+    conf = """
+        extensions += ["sphinx.ext.intersphinx"]
+        intersphinx_mapping = {"py": ("https://example.org/", "absent.inv")}
+        """
+    repo.write(site("r.rst", conf=dedent(conf)))
+    build = repo.write({"docs/r.rst": "R\n=\n\n:ref:`py:a` :doc:`py:b`\n\n:doc:`gone`\n"}).build()
+    assert build.findings == [("link-missing", "docs/r.rst", 6, 7)]
+
+
+def test_intersphinx_may_come_with_another_extension(repo):
+    repo.write(site("r.rst", conf="intersphinx_disabled_reftypes = []\n"))
+    assert repo.write({"docs/r.rst": "R\n=\n\n:doc:`library/re` :ref:`re`\n"}).check() == []
+
+
+def test_a_generated_page_may_have_a_label_like_a_file_name(repo):
+    page = "# A\n\n[t](run.md)\n[t](guides.md)\n[t](x/run.md)\n\n```{toctree}\nman/run\n```\n"
+    repo.write(site("a.md", "guide.md")).write({".gitignore": "docs/man/\n", "docs/a.md": page})
+    assert [finding["line"] for finding in repo.check()] == [4, 5]
+
+
+def test_prose_may_name_the_file_scheme(repo):
+    repo.write(site("r.rst")).write({"docs/r.rst": "R\n=\n\nA URL with the file:// scheme.\n"})
+    assert agreed(repo)[0] == []
+
+
+def test_reading_globals_hides_no_setting(repo):
+    repo.write(site("a.md", conf='x = globals().get("x") or "y" in globals()\n'))
+    assert faults(repo.write({"docs/lost.md": "# Lost\n"}).check()) == [
+        ("nav-orphan", "docs/lost.md", 1)
+    ]
+
+
+def test_pages_that_an_extension_writes_can_be_linked(repo):
+    conf = 'def setup(app):\n    app.connect("html-collect-pages", lambda app: [("tags/all", {}, "page.html")])\n'
+    repo.write(site("a.md", conf=conf))
+    build = repo.write({"docs/a.md": "# A\n\n[t](tags/all.html)\n[t](tags/none.html)\n"}).build()
+    assert build.findings == [("link-missing", "docs/a.md", 4, 5)]
+    assert 'href="tags/all.html"' in build.read("a.html")
+
+
+def test_a_blog_has_pages_of_its_own(repo):
+    repo.write(site("a.md", conf='extensions += ["ablog"]\n'))
+    repo.write({"docs/a.md": '# A\n\n<a href="blog.html">t</a>\n', "docs/post.md": "# Post\n"})
+    assert repo.check() == []
+
+
+def test_two_pages_that_a_builder_writes_to_one_file(repo):
+    repo.write(site("b.md", "b/index.md", "search.md", "genindex.md"))
+    repo.write({"docs/genindex.md": "# Index\n\n% Sphinx writes this page.\n"})
+    assert agreed(repo)[0] == [("url-collision", "docs/search.md", 1)]
+    found = [finding[:2] for finding in repo.build(builder="dirhtml").findings]
+    assert found == [("url-collision", "docs/b/index.md"), ("url-collision", "docs/search.md")]

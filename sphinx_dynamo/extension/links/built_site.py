@@ -16,8 +16,10 @@ from sphinx.errors import NoUri
 from sphinx.util import logging
 
 from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_root
+from sphinx_dynamo.findings.finding import Finding, Place
 from sphinx_dynamo.markup.document import ROLE_KINDS, Link, LinkKind, Use
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import Address
 from sphinx_dynamo.sites.site import Anchors, Origin
 from sphinx_dynamo.sites.sphinx import link_forms
 from sphinx_dynamo.sites.sphinx.conf import Conf
@@ -38,6 +40,28 @@ class BuiltSite(SphinxSite):
         conf = Conf(paths.join(project.tree.path_of(app.confdir), "conf.py"), values)
         super().__init__(project, site_root(app.env), project.settings, conf)
         self._files: dict[str | None, str] = {}
+        self.further_pages: set[str] = set()
+        """The names of pages with no source that this build has written, such as a blog's."""
+
+    def problems(self) -> list[Finding]:
+        problems, holders = super().problems(), dict[str, str]()
+        for page, name in self.listings() if self.app.builder.name == "dirhtml" else ():
+            holder = holders.setdefault(self.app.builder.get_target_uri(name), page)
+            if holder != page:
+                message = f"has the same URL as {holder} under dirhtml, so one of them is lost"
+                problems.append(Place(page).finding("url-collision", message, holder))
+        return problems
+
+    def is_answered_by_further_page(self, finding: Finding) -> bool:
+        """Extensions make their pages last, after the links have been judged."""
+        page = finding.rule == "link-missing" and self.page_at(finding.path)
+        if not (page and self.further_pages):
+            return False
+        path, origin = Address.parse(LinkKind.URL, finding.target).path, Origin(page, page)
+        prefix = self.own_prefix(path) or ""
+        url = link_forms.output_path(path, prefix, self.base_url, origin, self.root) or ""
+        names = (url.removesuffix(".html"), paths.join(url, "index"))
+        return not self.further_pages.isdisjoint(names)
 
     def page_path(self, docname: str) -> str:
         """A generated page, whose source is elsewhere, has the path that its name implies."""
@@ -109,13 +133,23 @@ class BuiltSite(SphinxSite):
         return self.env.domains.standard_domain.anonlabels
 
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
-        if link_forms.is_always_known(link.kind, name, self.conf):
+        if self.is_always_known(link, name) or self._may_be_in_unloaded_inventory(link, name):
             return True
         if link.kind not in _LOOKED_UP_BY_SPHINX:
             return False
         with logging.suppress_logging(), contextlib.suppress(NoUri):
             return self._sphinx_resolves(link, name, self.pages().get(origin.page, ""))
         return True
+
+    def may_have_generated_label(self, link: Link, name: str) -> bool:
+        return False
+
+    def _may_be_in_unloaded_inventory(self, link: Link, name: str) -> bool:
+        """Another host's outage is no fault here. Sphinx warns of it, and of such references."""
+        loaded = getattr(self.env, "intersphinx_named_inventory", {})
+        unloaded = self.conf.get("intersphinx_mapping", dict, {}).keys() - loaded.keys()
+        is_named = name.partition(":")[0] in unloaded and ":" in name
+        return is_named or (bool(unloaded) and link.kind in (LinkKind.REF, LinkKind.ANY))
 
     def _sphinx_resolves(self, link: Link, name: str, docname: str) -> bool:
         """Ask the domains, then intersphinx and any other extension, as Sphinx itself would."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
+
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
@@ -66,6 +68,11 @@ def _note_copies(env: BuildEnvironment, docname: str, new: list[Destination | No
             env.note_dependency(env.srcdir / target, docname=docname)
 
 
+def _note_page(app: Sphinx, name: str, *_: object) -> None:
+    if name not in app.env.found_docs:
+        built_site(app).further_pages.add(name)
+
+
 def _finish(app: Sphinx, exception: Exception | None) -> None:
     site = built_site(app)
     try:
@@ -87,7 +94,7 @@ def _findings(site: BuiltSite) -> list[Finding]:
     except UsageError as error:
         place = setting_place("since", site.tree, site.conf_path)
         findings.append(place.finding("setting-invalid", str(error), "since"))
-    findings += check_site(survey, site, base)
+    findings += filterfalse(site.is_answered_by_further_page, check_site(survey, site, base))
     uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
     findings += check_data(survey, uses)
     return levelled(findings + site.project.setting_problems, site.settings)
@@ -128,4 +135,5 @@ def setup_checking(app: Sphinx) -> None:
     EchoFilter(app).install()
     app.add_post_transform(RewriteLinks)
     app.connect("env-updated", _resolve_links, priority=900)
+    app.connect("html-page-context", _note_page)
     app.connect("build-finished", _finish, priority=400)  # rediraffe looks for our pages

@@ -29,6 +29,8 @@ def destination_of(
         if outcome.kind == PAGE:
             return Destination("page", site.pages()[outcome.path]) if outcome.route else None
         return _TEXT if outcome.finding else None
+    if outcome.kind == PAGE and outcome.address is None and not link.tentative:  # a label
+        return _page(site, link, outcome)
     names_source = link.target.partition("#")[0].endswith(site.suffixes)
     is_raw_output = link.tentative and link.kind != LinkKind.LINK and not names_source
     if is_raw_output or (_is_absolute(link) and not link.target.startswith(SOURCE_SCHEME)):

@@ -10,10 +10,12 @@ from sphinx_dynamo.markup.front_matter import front_matter
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import Cache
 from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.sites.addresses import IMAGE_SUFFIXES, MODULE_SUFFIXES
 from sphinx_dynamo.sites.fern.slugs import Scope, file_slug, join_url, title_slug
 from sphinx_dynamo.yaml_files.loader import Node, Table, Text, load_yaml
 
 PAGE_SUFFIXES = (".md", ".mdx")
+_ASSET_SUFFIXES = (*IMAGE_SUFFIXES, *MODULE_SUFFIXES, ".ico", ".css", ".woff", ".woff2", ".ttf")
 _DATE = re.compile(
     r"(?P<y>\d{4})-(?P<m>\d\d)-(?P<d>\d\d)|(?P<m2>\d\d?)-(?P<d2>\d\d?)-(?P<y2>\d{4}|\d\d(?!\d))"
 )
@@ -99,10 +101,14 @@ class Walker:
         for node in pending:
             if not isinstance(node, Text):
                 pending += node.values() if isinstance(node, Table) else node
-            elif (paths.suffix(node) or "/" in node.strip("/")) and self._tree.is_listed(
-                paths.join(paths.parent(node.path), node)
-            ):
+            elif self._may_be_path(node):
                 self._note(LinkKind.PATH, node)
+
+    def _may_be_path(self, text: Text) -> bool:
+        if paths.suffix(text) in _ASSET_SUFFIXES and ":" not in text and text[0] != "/":
+            return True
+        is_listed = self._tree.is_listed(paths.join(paths.parent(text.path), text))
+        return is_listed and bool(paths.suffix(text) or "/" in text.strip("/"))
 
     def _versions(self, versions: list[Node], above: _Position) -> None:
         for number, version in enumerate(_tables(versions)):

@@ -39,9 +39,12 @@ class Conf(NamedTuple):
         return any(name in listed for name in names)
 
     @property
+    def names(self) -> frozenset[str]:
+        return self.unknown.union(self.values)
+
+    @property
     def is_for_sphinx(self) -> bool:
-        names = self.unknown | self.values.keys()
-        return not names or not _SPHINX_NAMES.isdisjoint(names)
+        return not self.names or not _SPHINX_NAMES.isdisjoint(self.names)
 
 
 def read_conf(tree: Tree, path: str) -> Conf:
@@ -82,8 +85,15 @@ def _literal_effect(statement: ast.stmt, values: dict[str, Any]) -> tuple[str, A
 
 
 def _names_changed(statement: ast.stmt) -> Iterator[str]:
+    only_read: set[ast.AST] = set()
     for node in ast.walk(statement):
         match node:
+            case (
+                ast.Attribute(owner, "get")
+                | ast.Subscript(owner, _, ast.Load())
+                | ast.Compare(_, _, [owner])
+            ):
+                only_read.add(owner)
             case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
                 yield name
             case ast.Attribute(ast.Attribute(_, "config") | ast.Name("config"), name, ast.Store()):
@@ -93,7 +103,7 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                     yield name
             case ast.ImportFrom(_, aliases):
                 yield from (alias.asname or alias.name for alias in aliases)
-            case ast.Call(ast.Name("exec" | "globals")):
+            case ast.Call(ast.Name("exec" | "globals")) if node not in only_read:
                 yield "*"
 
 

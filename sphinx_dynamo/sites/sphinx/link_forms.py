@@ -21,6 +21,12 @@ _OUTPUT = re.compile(
     r"|llms(?:-full)?\.txt|(?:genindex(?:-\w+)?|\w+-(?:modindex|routingtable)|search)(?:\.html)?"
 )
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
+_SCHEMES_WITHOUT_HOST = frozenset((
+    "about", "bitcoin", "blob", "callto", "chrome", "command", "cursor", "data", "doi", "facetime",
+    "file", "geo", "http", "https", "inv", "javascript", "magnet", "mailto", "matrix", "news",
+    "sip", "skype", "sms", "spotify", "tel", "urn", "vbscript", "view-source", "vscode",
+    "vscode-insiders", "xmpp",
+))  # fmt: skip
 _TEMPLATE_FIELD = re.compile(r"\{\{\s*(uri|scheme|netloc|path|params|query|fragment)\s*\}\}")
 
 
@@ -115,6 +121,28 @@ def _matches(pattern: str, text: str) -> bool:
 def may_be_name(kind: str, name: str) -> bool:
     return kind in (LinkKind.REF, LinkKind.ANY) or (
         kind in (LinkKind.LINK, LinkKind.DEFINITION) and not _FILE_NAME.search(name)
+    )
+
+
+def looks_up_docs_elsewhere(conf: Conf) -> bool:
+    """By default intersphinx leaves a `:doc:` with no project's name alone."""
+    setting = "intersphinx_disabled_reftypes"
+    return setting in conf.names and {"*", "std:*", "std:doc"}.isdisjoint(conf.strings(setting))
+
+
+def is_blog_page(url: str, conf: Conf) -> bool:
+    blog = conf.get("blog_path", str, "blog")
+    return conf.has_extension("ablog") and paths.is_under(url.removesuffix(".html"), blog)
+
+
+def is_url(target: str, conf: Conf) -> bool:
+    scheme, _, rest = target.partition(":")
+    return (
+        rest.startswith("/")
+        or scheme.lower() in _SCHEMES_WITHOUT_HOST
+        or scheme in conf.get("myst_url_schemes", (dict, list, tuple), ())
+        or conf.get("myst_all_links_external", bool, False)
+        or not conf.knows("myst_url_schemes")
     )
 
 

@@ -53,7 +53,7 @@ class Outlines:
             for name in outline.labels:
                 ids[name] = ids[name.lower()] = docutils_id(name)
             ids.update({name: name for name in (*ids.values(), *outline.ids)})
-            has_own_slugs = "myst_heading_slug_func" in {*conf.values, *conf.unknown}
+            has_own_slugs = "myst_heading_slug_func" in conf.names
             return Anchors(ids, not (self.has_unseen_ids(page) or has_own_slugs), has_numbered=True)
 
         return self._site.once(f"anchors:{page}", collect)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.findings.rules import OFF, RULES
 from sphinx_dynamo.markup.document import (
+    DOCSTRINGS,
     MYST,
     NAMED_TARGET,
     OBJECTS,
@@ -18,9 +19,9 @@ from sphinx_dynamo.markup.document import (
     Link,
     LinkKind,
 )
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.repository.tree import CommitTree, Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
@@ -32,6 +33,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
     MARKDOWN_EXTENSIONS,
     PAGE_SETTINGS,
     included_lines,
+    is_placeholder,
     root_doc,
     source_dialects,
     source_files,
@@ -40,6 +42,8 @@ from sphinx_dynamo.sites.sphinx.sources import (
 from sphinx_dynamo.sites.urls import Listing, Served
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
+_NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
+_AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 
 
@@ -78,7 +82,24 @@ class SphinxSite(Site):
             if page and page.page != file and self.tree.kind(file):
                 message = f"has the same URL as {page.page}, and Sphinx publishes only one of them"
                 problems.append(Place(file).finding("url-collision", message, page.page))
-        return problems
+        return problems + list(self._overwritten_pages())
+
+    def _overwritten_pages(self) -> Iterator[Finding]:
+        for name in ("search", "genindex"):
+            served = self.served(name)
+            if served and served.page and not is_placeholder(self.tree, served.page):
+                message = f"Sphinx writes its own {name}.html over this page; give it another name"
+                yield Place(served.page).finding("url-collision", message, name)
+
+    def limits_of_check(self) -> str:
+        unread = {
+            "navigation": not self.conf.knows(*_NAVIGATION_SETTINGS),
+            "redirects": not self.redirects.is_known,
+        }
+        what = "pages" if self.is_left_to_build else " and ".join(filter(unread.get, unread))
+        return (
+            what and f"{self.conf_path} computes some settings, so only a build checks its {what}."
+        )
 
     # Pages
 
@@ -98,6 +119,23 @@ class SphinxSite(Site):
         """Excluded reStructuredText, such as a template, is still written for Sphinx."""
         files = self.tree.files_under(self.root)
         return [Origin(file, "", self) for file in files if self.root and file.endswith(".rst")]
+
+    def docstring_files(self) -> list[Origin]:
+        def refers_to_pages(file: str) -> bool:
+            return bool(self.library.document(file, DOCSTRINGS).links)
+
+        def find() -> list[str]:
+            files = (
+                f for f in self.tree.files_under("") if f.endswith(".py") and not is_fixture(f)
+            )
+            return [f for f in files if not self.project.is_excluded(f) and refers_to_pages(f)]
+
+        shows_docstrings = self.conf.has_extension(*_AUTODOC)
+        return (
+            [Origin(file, "", self) for file in self.stored("docstrings", find)]
+            if shows_docstrings
+            else []
+        )
 
     def listings(self) -> list[Listing]:
         def find() -> list[Listing]:
@@ -121,11 +159,11 @@ class SphinxSite(Site):
             authored = [file for file in self._source_files() if self.tree.kind(file)]
             origins = (Origin(self.tree.real(page), page, self) for page in authored)
             uses = [use for origin in origins for use in self.uses(origin)]
-            return generated_pages(
-                self.project, self.root, self.settings.recipe_pages, uses, authored
-            )
+            return generated_pages(project, self.root, self.settings.recipe_pages, uses, authored)
 
-        if self.tree is not self.project.tree or not has_catalog(self.project):
+        is_past = isinstance(self.tree, CommitTree)
+        project = self.project.at(self.tree, self.cache) if is_past else self.project
+        if self.tree is not project.tree or not has_catalog(project):
             return {}
         pages: dict[str, str] = self.stored("recipe-pages", generated)
         return pages
@@ -151,7 +189,8 @@ class SphinxSite(Site):
         return f"{urlsplit(self.base_url).path.rstrip('/')}/{url}.html"
 
     def dialect(self, path: str) -> str | None:
-        return next((d for suffix, d in self.dialects.items() if path.endswith(suffix)), None)
+        other = DOCSTRINGS if path.endswith(".py") else None
+        return next((d for suffix, d in self.dialects.items() if path.endswith(suffix)), other)
 
     def included_piece(self, path: str, dialect: str, options: dict[str, str]) -> Piece | None:
         if parser := options.get("parser"):
@@ -181,6 +220,8 @@ class SphinxSite(Site):
         return [Route(self.root, prefix, ending, self.suffixes)]
 
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
+        if link.kind == LinkKind.IMAGE and not (prefix or self.is_built):
+            return None  # Sphinx reads the file itself
         url = link_forms.output_path(address.path, prefix, self.base_url, origin, self.root)
         if url is None:
             return Served() if link_forms.may_be_elsewhere(address.path) else None
@@ -193,7 +234,15 @@ class SphinxSite(Site):
 
     def has_output(self, url: str) -> bool:
         """Whether a build writes something other than a page at a path of its output."""
+        if url.startswith("_static/") and self._was_static(url.removeprefix("_static/")):
+            return False
         return link_forms.is_built_in_output(url) or self.has_extra_file(url)
+
+    def _was_static(self, name: str) -> bool:
+        """Any other name may be a theme's file."""
+        home = paths.parent(self.conf_path)
+        files = [paths.join(home, f"{f}/{name}") for f in self.conf.strings("html_static_path")]
+        return not any(map(self.tree.kind, files)) and any(map(self.project.history.trace, files))
 
     def has_extra_file(self, url: str) -> bool:
         for folder in self.conf.strings("html_extra_path"):
@@ -205,6 +254,7 @@ class SphinxSite(Site):
         is_additional = url.removesuffix(".html") in self.conf.get(
             "html_additional_pages", dict, {}
         )
+        is_additional |= link_forms.is_blog_page(url, self.conf)
         return is_additional or not self.conf.knows("html_extra_path", "html_additional_pages")
 
     def label(self, name: str) -> tuple[str, str] | None:
@@ -213,8 +263,20 @@ class SphinxSite(Site):
     def labels(self) -> Iterable[str]:
         return self._outlines.labels()
 
+    def is_always_known(self, link: Link, name: str) -> bool:
+        return link_forms.is_always_known(link.kind, name, self.conf)
+
+    def may_have_generated_label(self, link: Link, name: str) -> bool:
+        may_be_label = link.kind in (LinkKind.LINK, LinkKind.DEFINITION) and "/" not in name
+        return may_be_label and self.once("lists-generated", self._lists_generated_pages)
+
+    def is_url(self, target: str) -> bool:
+        return link_forms.is_url(target, self.conf)
+
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
-        if link_forms.is_always_known(link.kind, name, self.conf):
+        if self.is_always_known(link, name):
+            return True
+        if link.kind == LinkKind.DOC and link_forms.looks_up_docs_elsewhere(self.conf):
             return True
         if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
             return ":" in name or not self.conf.knows("source_suffix")
@@ -226,6 +288,7 @@ class SphinxSite(Site):
     def _has_unseen_labels(self) -> bool:
         return (
             self.conf.has_extension("sphinx.ext.intersphinx", *_GENERATORS)
+            or any(name.startswith("intersphinx_") for name in self.conf.names)
             or not self.conf.knows("extensions", "rst_epilog", "rst_prolog")
             or self._outlines.anywhere(OPAQUE)
             or self._lists_generated_pages()
@@ -237,7 +300,7 @@ class SphinxSite(Site):
             for reading in self.readings()
             for origin, link in self.links(reading)
             if link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
-            and not link_forms.is_always_known(link.kind, link.target, self.conf)
+            and not self.is_always_known(link, link.target)
             for route in self.routes(LinkKind.TOCTREE, link.target, origin)
             if not any(map(self.tree.kind, candidates := route.candidates(link.target)))
             for candidate in candidates
@@ -263,8 +326,11 @@ class SphinxSite(Site):
     def navigation_roots(self) -> list[str] | None:
         conf = self.conf
         root = self.served(root_doc(conf))
-        settings = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
-        if not root or not conf.knows(*settings) or conf.has_extension("sphinx_external_toc"):
+        if (
+            not root
+            or not conf.knows(*_NAVIGATION_SETTINGS)
+            or conf.has_extension("sphinx_external_toc")
+        ):
             return None
         return [root.page]
 
@@ -281,6 +347,8 @@ class SphinxSite(Site):
         )
 
     def may_be_listed(self, page: str) -> bool:
+        if self.conf.has_extension("ablog"):  # its posts are marked in several ways
+            return True
         name = paths.name(self.docname(page)).rpartition(".")[2]
         return name in self._outlines.possible_entries()
 

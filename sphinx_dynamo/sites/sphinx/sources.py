@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
+from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import MYST, RST
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.repository.working_tree import WorkingTree
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
@@ -73,16 +74,26 @@ def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -
 def _files_through_symlinks(tree: Tree, folder: str, entered: tuple[str, ...]) -> Iterator[str]:
     real = entered[-1]
     files = tree.files_under(real)
-    if isinstance(tree, WorkingTree):
-        inside = [m for m in sorted(tree.submodules) if paths.is_under(m, real)]
-        for submodule in inside or [real] * tree.in_submodule(real):
-            files = files + tree.files_on_disk(submodule)
+    inside = [m for m in sorted(tree.submodules) if paths.is_under(m, real)]
+    for submodule in inside or [real] * tree.in_submodule(real):
+        files = files + tree.files_on_disk(submodule)
     for file in files:
         path = file if real == folder else paths.join(folder, paths.relative(file, real))
         if file not in tree.symlinks or tree.kind(file) != "folder":
             yield path
         elif not any(paths.is_under(above, tree.real(file)) for above in entered):
             yield from _files_through_symlinks(tree, path, (*entered, tree.real(file)))
+
+
+def is_placeholder(tree: Tree, page: str) -> bool:
+    """A page with only a title is the usual way to list one of Sphinx's own in a toctree."""
+    try:
+        text = tree.read_text(page)
+    except InputError:
+        return True
+    prose = [line for line in text.splitlines() if line[:1].isalpha()]
+    is_title_alone = len(prose) <= (not page.endswith(".md"))
+    return is_title_alone or bool(re.search("(?i)placeholder|replace|overwrit|generated", text))
 
 
 def included_lines(text: str, options: dict[str, str]) -> tuple[int, int]:

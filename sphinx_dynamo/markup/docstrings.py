@@ -1,0 +1,13 @@
+"""The references in Python source that do not depend on which page shows the docstring."""
+
+import re
+
+from sphinx_dynamo.markup.collector import Collector
+from sphinx_dynamo.markup.document import LinkKind
+
+_ROOTED_DOC = re.compile(rb":doc:`(?:[^`<]{0,300}+<)?(/[^`<>\s]++)>?`")
+
+
+def scan_docstrings(out: Collector) -> None:
+    for match in _ROOTED_DOC.finditer(out.data):
+        out.possible_link(LinkKind.DOC, *match.span(1))
