@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import os
 from functools import cached_property
 from typing import Any, cast
@@ -59,7 +58,9 @@ class Project:
 
     def at(self, tree: Tree, cache: Cache) -> Project:
         """For reading the catalog of another tree, with today's settings."""
-        past: Any = copy.copy(self)
+        from copy import copy
+
+        past: Any = copy(self)
         past.tree, past.cache, past.library = tree, cache, Library(tree, cache)
         return cast(Project, past)
 

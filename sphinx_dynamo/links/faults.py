@@ -62,10 +62,6 @@ def missing(
             for path in route.candidates(address.path):
                 if _is_unknowable(project, path, site or origin.site):
                     return Outcome(ELSEWHERE, named=path, route=route, address=address)
-        if site and not repair and site.may_have_generated_label(link, address.path):
-            path = candidates[0]
-            if project.history.last_deleted(path) is None and not similar_name(project, path):
-                return LEFT_TO_SPHINX
         if site and unpublished and site.tolerates_unpublished(link):
             return LEFT_ALONE
         if local := local_path(project, link, address, origin):
@@ -153,19 +149,18 @@ def unpublished(
 
 def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     """`meant` is where the link would lead if it were written rightly."""
-    column, right, is_certain = link.detail
+    line, column, right, is_certain = link.detail
+    shown = " ".join(link.text.split())
     if right is None:
-        message = f"{link.text} is shown as text: nothing defines [{link.target}]"
-        return Finding("link-syntax", origin.file, link.line, column, message, link.target)
+        message = f"{shown} is shown as text: nothing defines [{link.target}]"
+        return Finding("link-syntax", origin.file, line, column, message, link.target)
     if link.text == link.target:
         message = f"a space in {link.target} makes this link show as text"
     else:
-        message = f"{link.text} is shown as text: it is a link in another markup language"
+        message = f"{shown} is shown as text: it is a link in another markup language"
     repair = meant.finding and meant.finding.edits
     if repair and link.text != link.target:
         right = repair[0].new.join(right.rsplit(link.target, 1))
     is_sure = is_certain and (link.text != link.target or meant.finding is None)
-    edits = (Edit(origin.file, link.line, column, link.text, right),) if is_sure else ()
-    return Finding(
-        "link-syntax", origin.file, link.line, column, message, link.target, right, edits
-    )
+    edits = (Edit(origin.file, line, column, link.text, right),) if is_sure else ()
+    return Finding("link-syntax", origin.file, line, column, message, link.target, right, edits)

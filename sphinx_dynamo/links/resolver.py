@@ -272,7 +272,7 @@ class _Inquiry:
 
     def _mistake(self) -> Outcome:
         meant = LEFT_ALONE
-        if self.link.detail[1]:
+        if self.link.detail[2]:
             rightly_written = self.link._replace(kind=LinkKind.LINK, detail=None)
             meant = _Inquiry(self.resolver, rightly_written, self.origin).answer()
         return meant._replace(finding=faults.mistake(self.link, self.origin, meant))

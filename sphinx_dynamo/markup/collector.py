@@ -74,7 +74,7 @@ class Collector:
         certain: bool = True,
     ) -> None:
         """Something meant as a link that is shown as text."""
-        detail = [self.position(whole[0])[1], right, certain]
+        detail = [*self.position(whole[0]), right, certain]
         self.link(LinkKind.SYNTAX, *target, self.text(*whole), detail)
 
     def heading(self, level: int, text: str, offset: int, explicit_id: str = "") -> None:

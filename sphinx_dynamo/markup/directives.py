@@ -75,6 +75,13 @@ _ROLES = {
     "any": LinkKind.ANY,
     "download": LinkKind.FILE,
 }
+_PROSE_OPTIONS = {
+    **dict.fromkeys(
+        ("code-block", "sourcecode", "literalinclude", "graphviz", "mermaid"), "caption"
+    ),
+    "csv-table": "header",
+    "sidebar": "subtitle",
+}
 _DIAGRAMS = ("graphviz", "mermaid", "uml", "plantuml", "plot", "jupyter-execute")
 _FILE_PATH = re.compile(
     rb"[^\s:]+\.(?:json|ya?ml|toml|xml|[ct]sv|txt|md|rst|py|ipynb|dot|gv|mmd|p?uml|drawio|bib|svg|png"
@@ -142,6 +149,12 @@ def _option_kind(name: str, option: str, options: dict[str, str]) -> str | None:
     if (name, option) in (("csv-table", "file"), ("raw", "file"), ("literalinclude", "diff")):
         return LinkKind.FILE
     return None
+
+
+def prose_options(directive: Directive) -> list[Span]:
+    """The options that are read as markup, so that they may hold links."""
+    option = _PROSE_OPTIONS.get(directive.name, "")
+    return [directive.options[option]] if option in directive.options else []
 
 
 def note_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:

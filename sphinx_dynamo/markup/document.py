@@ -59,7 +59,7 @@ class Link(NamedTuple):
     detail: Any = None
     """By kind. PATH: the folder it is relative to, if not the file's own. TOCTREE and GLOB:
     [the toctree's line, whether it is hidden]. INCLUDE: its options. URL: NAMED_TARGET
-    for one in `.. _name: URL`. SYNTAX: [its column,
+    for one in `.. _name: URL`. SYNTAX: [its line, its column,
     the right spelling, whether that is certain]."""
     tentative: bool = False
     """It stands where only a build knows if it is a link, such as in an unknown directive."""

@@ -13,8 +13,9 @@ from sphinx_dynamo.markup.directives import (
     note_code_body,
     note_directive,
     note_role,
+    prose_options,
 )
-from sphinx_dynamo.markup.document import OPAQUE, ORPHAN
+from sphinx_dynamo.markup.document import OPAQUE, ORPHAN, LinkKind
 from sphinx_dynamo.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.markup.html import Span
 from sphinx_dynamo.markup.markdown import Events, MarkdownScanner
@@ -33,6 +34,7 @@ _COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):%b(?:\n|\Z)" % _VALUE)
 _YAML_OPTIONS = re.compile(rb"-{3,}[ \t]*\n((?:.*+\n)*?)-{3,}[ \t]*(?:\n|\Z)")
 _YAML_OPTION = re.compile(rb"^([\w-]+):" + _VALUE, re.M)
 _ORPHAN = re.compile(rb"""^["']?orphan["']? *:(?! *["']?(?i:false|no)\b)""", re.M)
+_SUBSTITUTED_LINK = re.compile(rb"\]\(([^\s()\\]++)")
 _ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
 _LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
 _ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
@@ -50,6 +52,9 @@ class MystScanner(MarkdownScanner):
         front = FRONT_MATTER.match(self.out.data)
         if front and _ORPHAN.search(front[1]):
             self.out.trait(ORPHAN)
+        if front and (start := front[0].find(b"substitutions:")) >= 0:
+            for link in _SUBSTITUTED_LINK.finditer(front[0], start):
+                self.out.possible_link(LinkKind.LINK, *link.span(1))
         super().scan_file()
 
     def mask(self, data: bytes) -> bytes:
@@ -97,6 +102,8 @@ class MystScanner(MarkdownScanner):
         body, offset = body[length:], offset + length
         note_directive(out, directive)
         reading = body_of(directive.name)
+        for first, last in prose_options(directive):
+            self._scan_nested(out.data[first:last], first, start, Body.PROSE)
         if directive.name == "eval-rst":
             scan_rst(out, body, offset)
         elif reading is Body.CODE:

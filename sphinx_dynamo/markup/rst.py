@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate
 
 from sphinx_dynamo.markup.collector import BARE_URL, Collector, blanked
@@ -14,10 +16,13 @@ from sphinx_dynamo.markup.directives import (
     note_code_body,
     note_directive,
     note_role,
+    prose_options,
 )
 from sphinx_dynamo.markup.document import NAMED_TARGET, ORPHAN, LinkKind
 from sphinx_dynamo.markup.html import Span
+from sphinx_dynamo.markup.rst_tables import Cell, cells, rows, table_at
 
+_TABLE_STARTS, _MOST_NESTED_TABLES = (b"+-", b"==", b"= "), 3
 _LEAD = re.compile(rb"[ \t]*+(?:(?:[-*+]|(?:\d+|#)[.)])[ \t]++)*+")
 _DIRECTIVE = re.compile(rb"\.\.[ \t]+(?:\|[^|]+\|[ \t]+)?(\w[\w.+:-]*?) ?::(?:[ \t]++|$)")
 _TARGET = re.compile(rb"\.\.[ \t]+_(?:`([^`]+)`|((?:[^:\\]|\\.|:(?![ \t]|$))++)):|__(?=[ \t])")
@@ -31,7 +36,8 @@ _INLINE = re.compile(
     rb"|(?::(?P<role>[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}):|(?P<target>_))?"
     rb"`(?=\S)(?P<content>" + _WITHIN_PARAGRAPH + rb")(?<=\S)`(?P<after>__?|:[\w-]+:)?"
     rb"|(?P<url>" + BARE_URL + rb"))"
-    rb"|(?<![\w\]\\])\[(?P<text>[^\[\]\n]{1,300}+)\]\((?P<destination>[^\s()]{1,500}+)\)"
+    rb"|(?<![\w\]\\])(?P<image>!)?\[(?P<text>[^\[\]\n]{0,300}+(?:\n[^\[\]\n]{1,300}+)?)\]"
+    rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\)"""
 )
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
@@ -51,15 +57,15 @@ def _is_url(target: bytes) -> bool:
 
 
 class _Scanner:
-    def __init__(self, out: Collector, data: bytes, base: int) -> None:
-        self.out, self.data, self.base = out, data, base
+    def __init__(self, out: Collector, data: bytes, base: int, tables_around: int = 0) -> None:
+        self.out, self.data, self.base, self.tables_around = out, data, base, tables_around
         raw = data.split(b"\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in raw)]
         self.lines = [line.rstrip() for line in raw]
         self.prose = bytearray(data)
         self.unknown: list[Span] = []
         self.styles: list[tuple[int, bool]] = []
-        self.at_top = True
+        self.at_top = not tables_around
 
     def scan(self) -> None:
         index, opens_block, was_tentative = 0, True, self.out.tentative
@@ -103,7 +109,7 @@ class _Scanner:
                     self.out.trait(ORPHAN)
                 return index + 1, True
             self.at_top = False
-            if end := self._title(index):
+            if end := self._table(index) or self._title(index):
                 return end, True
         if line.endswith(b"::") and not self._text(index + 1):
             end = self._block_end(index, len(line[:column].expandtabs()))
@@ -130,10 +136,12 @@ class _Scanner:
             end += 1
         return end
 
-    def _drop(self, first: int, end: int) -> int:
+    def _drop(self, first: int, end: int, keep: Iterable[Span] = ()) -> int:
         """Set lines aside as not prose."""
         start, stop = self.starts[first], self.starts[end]
         self.prose[start:stop] = blanked(self.data[start:stop])
+        for part in (slice(start - self.base, stop - self.base) for start, stop in keep):
+            self.prose[part] = self.data[part]
         return end
 
     def _span(self, index: int, column: int, end: int | None = None) -> Span:
@@ -143,11 +151,50 @@ class _Scanner:
         start = stop - len(self.data[start:stop].lstrip())
         return self.base + start, self.base + stop
 
+    @cached_property
+    def texts(self) -> list[str]:
+        return [line.decode(errors="surrogateescape") for line in self.lines]
+
+    def _table(self, index: int) -> int | None:
+        if (
+            self.lines[index].lstrip()[:2] not in _TABLE_STARTS
+            or self.tables_around > _MOST_NESTED_TABLES
+        ):
+            return None
+        table = table_at(self.texts, index)
+        if table is None:
+            return None
+        for row in rows(self.texts, table):
+            # A row of one line with no directive reads well enough as prose.
+            has_blocks = len(row) > 1 or re.search(rb"\.\. |>>> ", self.lines[row.start])
+            if has_blocks and (found := cells(self.texts, table, row)):
+                self._drop(row.start, row.stop)
+                for cell in found:
+                    self._cell(cell, row)
+        return table.end
+
+    def _cell(self, cell: Cell, row: range) -> None:
+        """Scan a copy of the row that holds only this cell, with a line end before each line."""
+        first = self.starts[row.start] - 1
+        copy = bytearray(b" " * (self.starts[row.stop] - 1 - first))
+        for number, start, stop in cell:
+            before, text = (
+                part.encode(errors="surrogateescape")
+                for part in (self.texts[number][:start], self.texts[number][start:stop])
+            )
+            at = self.starts[number] + len(before) - first
+            copy[at - 1 : at + len(text)] = b"\n" + text
+        links, count = self.out.document.links, len(self.out.document.links)
+        _Scanner(self.out, bytes(copy), self.base + first, self.tables_around + 1).scan()
+        # In the file, a target that goes on in the next line has other cells within it.
+        links[count:] = [link for link in links[count:] if "\n" not in link.target + link.text]
+
     def _title(self, index: int) -> int | None:
         has_overline = bool(_ADORNMENT.fullmatch(self.lines[index]))
         title, under = self._text(index + has_overline), self._text(index + has_overline + 1)
         if (
             not title
+            or self.tables_around
             or not _ADORNMENT.fullmatch(under)
             or (title[0] in b" \t" and not has_overline)
         ):
@@ -202,12 +249,12 @@ class _Scanner:
             first, end = head_end if fields else argument_end, self._block_end(index, depth)
             body = self.data[self.starts[first] : self.starts[end]]
             note_code_body(self.out, directive, body, self.base + self.starts[first])
-            return self._drop(index, end)
+            return self._drop(index, end, keep=prose_options(directive))
         if reading is Body.UNKNOWN and not self._in_unknown(self.starts[index]):
             self.unknown.append((self.starts[index], self.starts[self._block_end(index, depth)]))
         if name in ("figure", "button-link", "button-ref"):
             return self._drop(index, head_end)
-        self._drop(ends[0], head_end)
+        self._drop(ends[0], head_end, keep=prose_options(directive))
         return head_end if fields else index + 1
 
     def _inline(self, match: re.Match[bytes]) -> None:
@@ -220,14 +267,15 @@ class _Scanner:
         if match["url"]:
             out.bare_url(*span("url"))
         elif match["destination"]:
-            if _PATH_LIKE.match(match["destination"]):
+            if match["image"]:
+                right = f".. image:: {out.text(*span('destination'))}"
+                out.mistake(span(0), span("destination"), right, certain=False)
+            elif _PATH_LIKE.match(match["destination"]):
                 title = re.sub("[`*]", "", out.text(*span("text")))  # links cannot hold markup
-                right = f"`{title} <{out.text(*span('destination'))}>`__"
-                around = (
-                    match.string[max(match.start() - 1, 0) : match.start()]
-                    + match.string[match.end() : match.end() + 1]
-                )
-                out.mistake(span(0), span("destination"), right, not re.search(rb"[\w*!`]", around))
+                right = f"`{title} <{out.text(*span('destination'))}>`__".replace("` <", "`<")
+                start, end = match.span()
+                around = match.string[max(start - 1, 0) : start] + match.string[end : end + 1]
+                out.mistake(span(0), span("destination"), right, not re.search(rb"[\w*`]", around))
         elif match["target"]:
             out.document.labels.append(out.text(*span("content")))
         elif role := match["role"] or after[1:-1]:

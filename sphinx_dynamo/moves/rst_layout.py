@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sphinx_dynamo.findings.finding import Edit
+from sphinx_dynamo.markup.rst_tables import edges, rule_columns, table_at, width
 from sphinx_dynamo.repository.tree import Tree
 
-_GRID_RULE = re.compile(r"\s*\+[-=+]+\+\s*")
-_SIMPLE_RULE = re.compile(r"\s*=+(?: +=+)+\s*")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{3,}\s*")
 
 
@@ -42,57 +40,31 @@ def with_layout(tree: Tree, edits: Iterable[Edit]) -> list[Edit]:
     return kept
 
 
-def _width(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
-    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
-
-
 def _longer_adornments(lines: list[str], number: int, edits: list[Edit]) -> Iterator[Edit]:
     under = lines[number + 1].rstrip() if number + 1 < len(lines) else ""
     if _ADORNMENT.fullmatch(under):
-        width = _width(lines[number].rstrip()) + sum(_width(e.new) - _width(e.old) for e in edits)
+        needed = width(lines[number].rstrip()) + sum(width(e.new) - width(e.old) for e in edits)
         for row in (number - 1, number + 1):
-            if row >= 0 and lines[row].rstrip() == under and width > len(under):
-                yield Edit(edits[0].path, row + 1, 1, under, under[0] * width)
+            if row >= 0 and lines[row].rstrip() == under and needed > len(under):
+                yield Edit(edits[0].path, row + 1, 1, under, under[0] * needed)
 
 
 def _tables(lines: list[str]) -> Iterator[tuple[int, int, list[int]]]:
     """Each table's first line, the line after it, and the columns at which its cells start."""
-    end = 0
-    for first, line in enumerate(lines):
-        if first < end:
-            continue
-        end = first + 1
-        if _GRID_RULE.fullmatch(line):
-            while end < len(lines) and lines[end].lstrip().startswith(("+", "|")):
-                end += 1
-            rules = filter(_GRID_RULE.fullmatch, lines[first:end])
-            yield (
-                first,
-                end,
-                sorted({m.start() for rule in rules for m in re.finditer(r"\+", rule)}),
-            )
-        elif _SIMPLE_RULE.fullmatch(line):
-            rules_below = (n for n in range(end, len(lines)) if _SIMPLE_RULE.fullmatch(lines[n]))
-            end = next(
-                (n + 1 for n in rules_below if not "".join(lines[n + 1 : n + 2]).strip()), end
-            )
-            yield first, end, [match.start() for match in re.finditer("=+", line)]
+    number = 0
+    while number < len(lines):
+        table = table_at(lines, number)
+        if table:
+            # The rules of a grid inside a cell count too, so that it grows with the outer one.
+            ruled = lines[number : table.end if table.is_grid else number + 1]
+            columns = {column for line in ruled for column in rule_columns(line, table.is_grid)}
+            yield number, table.end, sorted(columns)
+        number = table.end if table else number + 1
 
 
 def _cells(line: str, columns: list[int], edits: list[Edit]) -> list[tuple[int, str]]:
     """A row cut where it has a cell's edge, and edited: each part with its first column."""
-    offsets: dict[int, int] = {}
-    column = 0
-    for offset, character in enumerate(line):
-        offsets.setdefault(column, offset)
-        column += _width(character)
-    is_grid = line.lstrip().startswith(("+", "|"))
-    cuts = [(0, 0)] + [
-        (column, at)
-        for column in columns
-        if (at := offsets.get(column)) and (line[at] in "+|" if is_grid else line[at - 1] == " ")
-    ]
+    cuts = ({0: 0} | edges(line, columns, line.lstrip().startswith(("+", "|")))).items()
     cells = []
     for (column, start), (_, stop) in pairwise([*cuts, (0, len(line))]):
         text = line[start:stop]
@@ -109,7 +81,7 @@ def _laid_out(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator
     spans = [(stop, start, text) for row in rows for (start, text), (stop, _) in pairwise(row)]
     gap = min((len(t) - len(t.rstrip()) for *_, t in spans if re.fullmatch("=+ +", t)), default=1)
     for stop, start, text in sorted(spans):
-        needed = _width(text.rstrip()) + gap * text.endswith(" ") - (stop - start) + shift[start]
+        needed = width(text.rstrip()) + gap * text.endswith(" ") - (stop - start) + shift[start]
         for column in columns[columns.index(stop) :]:
             shift[column] = max(shift[column], needed)
     for row in rows:
@@ -118,5 +90,5 @@ def _laid_out(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator
             content, growth = text.rstrip(), shift[stop] - shift[start]
             if re.fullmatch(r"\+?(?:-+|=+)", content):
                 content += content[-1] * growth
-            line += content + " " * (stop - start + growth - _width(content))
+            line += content + " " * (stop - start + growth - width(content))
         yield line + row[-1][1]

@@ -41,7 +41,10 @@ def is_followed(link: Link, outcome: Outcome, moves: Moves) -> bool:
     """A setting takes all that is in a folder, so it must not come to name another one."""
     if outcome.kind == FOLDER:
         return moves.keeps_contents(outcome.path)
-    return not link.detail or paths.is_under(moves.after(outcome.path), moves.after(link.detail))
+    static = link.detail and (
+        moves.after(link.detail) if moves.moves_whole(link.detail) else link.detail
+    )
+    return not static or paths.is_under(moves.after(outcome.path), static)
 
 
 def _stated_paths(project: Project, file: str, names: str) -> Iterator[Link]:

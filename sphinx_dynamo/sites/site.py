@@ -274,10 +274,6 @@ class Site(ABC):
         """The part of `may_know` that is certain, such as a toctree's `self`."""
         return False
 
-    def may_have_generated_label(self, link: Link, name: str) -> bool:
-        """Whether what looks like a file's name may be a label on a page that a build makes."""
-        return False
-
     def is_url(self, target: str) -> bool:
         """Whether a Markdown link with a colon is a URL, not a name such as `howto:proxy`."""
         return True

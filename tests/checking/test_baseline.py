@@ -58,3 +58,12 @@ def test_a_damaged_baseline_is_told_and_kept(repo):
     run = repo.run("check", "--update-baseline")
     assert (run.status, repo.read(BASELINE)) == (2, "{\n<<<<<<< HEAD\n")
     assert f"{BASELINE}:2:1" in run.err
+
+
+def test_a_lost_page_stays_known_to_a_run_that_does_not_look_for_it(repo):
+    base = repo.write(site("a.md")).commit()
+    repo.git("rm", "--quiet", "docs/a.md")
+    repo.write(site()).run("check", "--since", base, "--update-baseline")
+    assert repo.check() == []
+    repo.run("check", "--update-baseline")
+    assert repo.check("--since", base) == []

@@ -165,7 +165,8 @@ def test_intersphinx_may_come_with_another_extension(repo):
 def test_a_generated_page_may_have_a_label_like_a_file_name(repo):
     page = "# A\n\n[t](run.md)\n[t](guides.md)\n[t](x/run.md)\n\n```{toctree}\nman/run\n```\n"
     repo.write(site("a.md", "guide.md")).write({".gitignore": "docs/man/\n", "docs/a.md": page})
-    assert [finding["line"] for finding in repo.check()] == [4, 5]
+    repo.write({"docs/man/run.md": "(run.md)=\n# Run\n"})
+    assert agreed(repo)[0] == [("link-missing", "docs/a.md", 4), ("link-missing", "docs/a.md", 5)]
 
 
 def test_prose_may_name_the_file_scheme(repo):

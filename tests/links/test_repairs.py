@@ -121,3 +121,12 @@ def test_pages_of_other_generators_and_test_data_are_not_judged(repo):
     files = ("docs/a.md", "tests/data/a.md", ".github/pull_request_template.md", "tests/README.md")
     repo.write({"mkdocs.yml": "", **dict.fromkeys(files, dead)})
     assert {finding["path"] for finding in repo.check()} == {"tests/README.md"}
+
+
+def test_the_usual_forms_of_a_markdown_link_in_restructuredtext(repo):
+    page = 'R\n=\n\n[a](a.md "title") [b\nc](a.md) [d](https://example.org/a_(b))\n\n![i](p.png)\n'
+    repo.write(site("a.md", "r.rst")).write({"docs/r.rst": page, "docs/p.png": ""})
+    assert [finding["fix"] for finding in repo.check("--fix")] == [".. image:: p.png"]
+    assert "`a <a.md>`__ `b\nc <a.md>`__ `d <https://example.org/a_(b)>`__\n" in repo.read(
+        "docs/r.rst"
+    )

@@ -1,5 +1,6 @@
 """The scanners find the links that MyST's and docutils' own parsers find, in random pages."""
 
+import itertools
 import random
 import re
 from urllib.parse import unquote
@@ -57,6 +58,28 @@ def markdown_block(rng, depth):
     )
 
 
+def side_by_side(cells):
+    """The lines of each cell, padded to one width and height. `@` grows to eight characters."""
+    columns = [cell.split("\n") for cell in cells]
+    widths = [max(len(line) + 7 * line.count("@") for line in column) for column in columns]
+    rows = itertools.zip_longest(*columns, fillvalue="")
+    return widths, [
+        [c.ljust(w - 7 * c.count("@")) for c, w in zip(row, widths, strict=True)] for row in rows
+    ]
+
+
+def grid_table(cells):
+    widths, rows = side_by_side(cells)
+    rule = "+" + "".join("-" * (width + 2) + "+" for width in widths)
+    return "\n".join([rule, *(f"| {' | '.join(row)} |" for row in rows), rule])
+
+
+def simple_table(cells):
+    widths, rows = side_by_side(["Key", *cells[::2]])
+    rule = "  ".join("=" * width for width in widths)
+    return "\n".join([rule, *("  ".join(row).rstrip() for row in rows), rule])
+
+
 def rst_block(rng, depth):
     line = "Text " + " and ".join(rng.choices(RST_INLINE, k=2))
     leaves = [line, line, "Code::\n\n" + indent(line, "   ", "   "), indent(line, ".. ", "   ")]
@@ -65,6 +88,8 @@ def rst_block(rng, depth):
     if depth == 0 or rng.random() < 0.4:
         return rng.choice(leaves)
     inner = "Start.\n\n" + "\n\n".join(rst_block(rng, depth - 1) for _ in range(2))
+    if rng.random() < 0.4:
+        return rng.choice([grid_table, simple_table])([line, inner, rng.choice(leaves)])
     heads = ["- ", "1. ", ".. note:: ", ".. admonition:: Title\n   :class: tip\n\n   ", "Term\n   "]
     head = rng.choice(heads)
     return indent(inner, head, "  " if head == "- " else "   ")
@@ -73,7 +98,7 @@ def rst_block(rng, depth):
 def page(rng, block):
     text = "\n\n".join(block(rng, 3) for _ in range(6)) + "\n"
     numbers = iter(range(10**6))
-    return re.sub("@", lambda _: f"f{next(numbers)}.md", text)
+    return re.sub("@", lambda _: f"f{next(numbers):04}.md", text)
 
 
 def doctree_targets(doctree):

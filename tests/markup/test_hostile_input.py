@@ -6,6 +6,7 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from repos import site
 
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import GITHUB, MDX, MYST, RST, LinkKind
@@ -15,6 +16,7 @@ PIECES = [
     *"[]()<>{}`*_!#|:%$\\\"'=-~ \t\ré安\x00\u2028", "\n", "\n\n", "   ", "a.md", "](", "```", ":::", "{note}",
     "{toctree}", "{doc}", "{eval-rst}", ".. ", "::", "toctree", "image", ":doc:", "`_", "<a href=", "<!--",
     "-->", "{/*", "*/}", "https://x.y/", "---\n", "- ", "> ", "import ", "[r]: ", "<Step title=", "_l:",
+    "+--+--+\n", "|", "== ==\n",
 ]  # fmt: skip
 DIALECTS = [GITHUB, MYST, MDX, RST]
 
@@ -42,6 +44,7 @@ RUNS = [
     "[", "`", "<", "{", "](", "[a](", "[a][", "![", "` ``", "`a ", "``a ", ":a:`b ", "<a ", '<a b="', "<!--",
     "<a b={", "{/*", "{`", '{"', "> ", "- ", " ", "\n", "a\n", "*a ", "(", "$$\n", "https://a.b/)", "[t](a.md) ",
     "<script>", "a:", ".. a:: b\n ", ".. _a", "```{a}\n", "::\n\n", "# a\n", "(a)=", "{#", "---\n", "\\", "'",
+    "== ==\nx\n\n", "+-+\n|a|\n|b|\n", "+-", "= ", "[a](b(",
 ]  # fmt: skip
 SCAN_ALL = """
 import contextlib, sys
@@ -60,3 +63,14 @@ def test_long_runs_end(dialect):
     """These take seconds in all; a single quadratic one would take many minutes."""
     command = [sys.executable, "-c", SCAN_ALL.format(runs=RUNS), dialect]
     assert subprocess.check_output(command, text=True, timeout=120).endswith("done\n")
+
+
+def test_long_runs_of_spaces_in_targets_end(repo):
+    gap = " " * 400_000
+    page = f"T :doc:`a{gap}b`\n====\n\n`t <a{gap}b>`_\n\n.. toctree::\n\n   a{gap}b\n"
+    repo.write(site("a.rst")).write({"docs/a.rst": page})
+    command = [sys.executable, "-m", "sphinx_dynamo", "check"]
+    assert (
+        "3 errors"
+        in subprocess.run(command, cwd=repo.root, capture_output=True, text=True, timeout=60).stdout
+    )

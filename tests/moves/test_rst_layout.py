@@ -49,3 +49,31 @@ def test_tables_and_titles_stay_valid_as_links_grow_and_shrink(repo):
     assert repo.check("--fix") == []
     assert "| :doc:`b`      | x " in repo.read("docs/r.rst")
     assert repo.build("-W").log == ""
+
+
+CELLS = """\
+Cells
+=====
+
++-------------------+------------------+--------------+
+| .. code-block::   | .. image:: p.png | :doc:`The é  |
+|                   |                  | page <a>`    |
+|    [t](a.md)      +------------------+--------------+
+|                   | +----------+---+ | Code::       |
+|                   | | :doc:`a` | x | |              |
+|                   | +----------+---+ |   :doc:`no`  |
++-------------------+------------------+--------------+
+"""
+
+
+def test_a_cell_is_a_small_page_of_its_own(repo):
+    repo.write(site("a.md", "r.rst")).write({"docs/r.rst": CELLS, "docs/p.png": "P"}).commit()
+    assert repo.check() == []
+    assert repo.run("mv", "docs/a.md", "docs/p.png", "docs/further/in/").status == 0
+    page = repo.read("docs/r.rst")
+    assert (
+        page.count("further/in/a"),
+        page.count("further/in/p.png"),
+        page.count("[t](a.md)"),
+    ) == (2, 1, 1)
+    assert repo.build("-W").log == ""

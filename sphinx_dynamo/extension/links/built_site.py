@@ -141,9 +141,6 @@ class BuiltSite(SphinxSite):
             return self._sphinx_resolves(link, name, self.pages().get(origin.page, ""))
         return True
 
-    def may_have_generated_label(self, link: Link, name: str) -> bool:
-        return False
-
     def _may_be_in_unloaded_inventory(self, link: Link, name: str) -> bool:
         """Another host's outage is no fault here. Sphinx warns of it, and of such references."""
         loaded = getattr(self.env, "intersphinx_named_inventory", {})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sphinx_dynamo.markup.document import OBJECTS, OPAQUE, ORPHAN, Document
+from sphinx_dynamo.markup.document import MYST, OBJECTS, OPAQUE, ORPHAN, Document
 from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
 from sphinx_dynamo.sites.site import Anchors, Origin, Site
 from sphinx_dynamo.sites.sphinx.conf import Conf
@@ -76,19 +76,33 @@ class Outlines:
 
         return self._site.once("labels", collect)
 
+    def generated_labels(self) -> set[str]:
+        """The labels of the git-ignored pages that an earlier build has left on disk."""
+        site = self._site
+
+        def collect() -> set[str]:
+            return {
+                label.lower()
+                for file in site.tree.files_on_disk(site.root)
+                if file.endswith(".md") and not site.tree.is_listed(file)
+                for label in site.library.outline(file, MYST).labels
+            }
+
+        return site.once("generated-labels", collect)
+
     def possible_entries(self) -> set[str]:
         """The words that unknown directives may turn into toctree entries."""
         site = self._site
 
         def collect() -> set[str]:
-            return {
-                name
+            files = {
+                piece.file
                 for reading in site.readings()
                 if OPAQUE in self.of(reading.page).traits
                 for piece in site.pieces(reading)
                 if not site.library.problems(piece.file, piece.dialect)
-                for entry in _POSSIBLE_ENTRY.findall(site.tree.read_text(piece.file))
-                for name in re.split("[./]", entry)
             }
+            entries = {e for f in files for e in _POSSIBLE_ENTRY.findall(site.tree.read_text(f))}
+            return {name for entry in entries for name in re.split("[./]", entry)}
 
         return site.once("possible-entries", collect)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
@@ -157,7 +158,8 @@ class SphinxSite(Site):
             from sphinx_dynamo.catalog.pages import generated_pages
 
             authored = [file for file in self._source_files() if self.tree.kind(file)]
-            origins = (Origin(self.tree.real(page), page, self) for page in authored)
+            shown = filter(self._may_show_recipes, authored) if is_past else authored
+            origins = (Origin(self.tree.real(page), page, self) for page in shown)
             uses = [use for origin in origins for use in self.uses(origin)]
             return generated_pages(project, self.root, self.settings.recipe_pages, uses, authored)
 
@@ -167,6 +169,13 @@ class SphinxSite(Site):
             return {}
         pages: dict[str, str] = self.stored("recipe-pages", generated)
         return pages
+
+    def _may_show_recipes(self, page: str) -> bool:
+        """A quick look, which spares scanning every page of an earlier commit."""
+        with contextlib.suppress(InputError):
+            content = self.tree.read_bytes(page)
+            return b"recipe" in content or b"include" in content
+        return False
 
     def scanned_links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
         default_role = self.conf.get("default_role", str, "")
@@ -266,10 +275,6 @@ class SphinxSite(Site):
     def is_always_known(self, link: Link, name: str) -> bool:
         return link_forms.is_always_known(link.kind, name, self.conf)
 
-    def may_have_generated_label(self, link: Link, name: str) -> bool:
-        may_be_label = link.kind in (LinkKind.LINK, LinkKind.DEFINITION) and "/" not in name
-        return may_be_label and self.once("lists-generated", self._lists_generated_pages)
-
     def is_url(self, target: str) -> bool:
         return link_forms.is_url(target, self.conf)
 
@@ -281,7 +286,12 @@ class SphinxSite(Site):
         if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
             return ":" in name or not self.conf.knows("source_suffix")
         if not link_forms.may_be_name(link.kind, name):
-            return False
+            is_markdown = link.kind in (LinkKind.LINK, LinkKind.DEFINITION) and "/" not in name
+            return (
+                is_markdown
+                and self.once("lists-generated", self._lists_generated_pages)
+                and name.lower() in self._outlines.generated_labels()
+            )
         may_be_object = link.kind != LinkKind.REF and self._outlines.anywhere(OBJECTS)
         return (may_be_object and "-" not in name) or self.once("unseen", self._has_unseen_labels)
 
@@ -302,7 +312,7 @@ class SphinxSite(Site):
             if link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
             and not self.is_always_known(link, link.target)
             for route in self.routes(LinkKind.TOCTREE, link.target, origin)
-            if not any(map(self.tree.kind, candidates := route.candidates(link.target)))
+            if not any(map(self.page_at, candidates := route.candidates(link.target)))
             for candidate in candidates
         )
 
