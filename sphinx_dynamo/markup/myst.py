@@ -50,7 +50,7 @@ class MystScanner(MarkdownScanner):
 
     def scan_file(self) -> None:
         front = FRONT_MATTER.match(self.out.data)
-        if front and _ORPHAN.search(front[1]):
+        if (front and _ORPHAN.search(front[1])) or self.out.data.startswith(b":orphan:"):
             self.out.trait(ORPHAN)
         if front and (start := front[0].find(b"substitutions:")) >= 0:
             for link in _SUBSTITUTED_LINK.finditer(front[0], start):

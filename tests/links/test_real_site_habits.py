@@ -201,3 +201,9 @@ def test_two_pages_that_a_builder_writes_to_one_file(repo):
     assert agreed(repo)[0] == [("url-collision", "docs/search.md", 1)]
     found = [finding[:2] for finding in repo.build(builder="dirhtml").findings]
     assert found == [("url-collision", "docs/b/index.md"), ("url-collision", "docs/search.md")]
+
+
+def test_a_markdown_page_may_say_orphan_as_a_field(repo):
+    repo.write(site(conf='myst_enable_extensions = ["fieldlist"]\n'))
+    repo.write({"docs/a.md": ":orphan:\n\n# A\n"})
+    assert repo.check() == repo.build().findings == []

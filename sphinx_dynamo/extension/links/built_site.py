@@ -21,7 +21,7 @@ from sphinx_dynamo.markup.document import ROLE_KINDS, Link, LinkKind, Use
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import Address
 from sphinx_dynamo.sites.site import Anchors, Origin
-from sphinx_dynamo.sites.sphinx import link_forms
+from sphinx_dynamo.sites.sphinx import outputs
 from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 from sphinx_dynamo.sites.urls import Listing
@@ -59,7 +59,7 @@ class BuiltSite(SphinxSite):
             return False
         path, origin = Address.parse(LinkKind.URL, finding.target).path, Origin(page, page)
         prefix = self.own_prefix(path) or ""
-        url = link_forms.output_path(path, prefix, self.base_url, origin, self.root) or ""
+        url = outputs.output_path(path, prefix, self.base_url, origin, self.root) or ""
         names = (url.removesuffix(".html"), paths.join(url, "index"))
         return not self.further_pages.isdisjoint(names)
 
@@ -186,11 +186,11 @@ class BuiltSite(SphinxSite):
 
     def has_output(self, url: str) -> bool:
         theme: Any = getattr(self.app.builder, "theme", None)
-        if not theme or not link_forms.is_built_in_output(url):
+        if not theme or not outputs.is_built_in_output(url):
             return super().has_output(url)
         top, _, name = url.partition("/")
         if top != "_static":
-            return self._builds(top, name) or self.has_extra_file(url)
+            return self._builds(top, name) or outputs.has_extra_file(self, self.conf, url)
         folders = [os.path.join(folder, "static") for folder in theme.get_theme_dirs()]
         folders += map(self.project.tree.absolute, self._folders("html_static_path"))
         return any(

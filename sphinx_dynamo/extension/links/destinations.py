@@ -15,7 +15,7 @@ from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx import link_forms
+from sphinx_dynamo.sites.sphinx import outputs
 
 _TEXT = Destination("text")
 
@@ -50,11 +50,11 @@ def destination_of(
 def _output(site: BuiltSite, link: Link, origin: Origin) -> Destination | None:
     """An index or a static file: where it lies from the page depends on the builder."""
     address = Address.parse(link.kind, link.target)
-    url = link_forms.output_path(address.path, "", site.base_url, origin, site.root)
+    url = outputs.output_path(address.path, "", site.base_url, origin, site.root)
     if not address.path or not url:
         return None
     name, builder = url.removesuffix(".html"), site.app.builder
-    if name in link_forms.INDEXES and builder.format == "html":
+    if name in outputs.INDEXES and builder.format == "html":
         url = builder.get_target_uri("py-modindex" if name == "modindex" else name)
     return Destination("output", url, address.tail)
 

@@ -88,11 +88,7 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
     only_read: set[ast.AST] = set()
     for node in ast.walk(statement):
         match node:
-            case (
-                ast.Attribute(owner, "get")
-                | ast.Subscript(owner, _, ast.Load())
-                | ast.Compare(_, _, [owner])
-            ):
+            case ast.Attribute(owner, "get") | ast.Compare(_, _, [owner]):
                 only_read.add(owner)
             case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
                 yield name

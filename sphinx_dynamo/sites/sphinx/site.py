@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.findings.finding import Finding, InputError, Place
@@ -12,8 +12,6 @@ from sphinx_dynamo.markup.document import (
     DOCSTRINGS,
     MYST,
     NAMED_TARGET,
-    OBJECTS,
-    OPAQUE,
     ORPHAN,
     ROLE_KINDS,
     RST,
@@ -26,7 +24,7 @@ from sphinx_dynamo.repository.tree import CommitTree, Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
-from sphinx_dynamo.sites.sphinx import link_forms
+from sphinx_dynamo.sites.sphinx import link_forms, names, outputs
 from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
 from sphinx_dynamo.sites.sphinx.redirects import SphinxRedirects
@@ -34,7 +32,6 @@ from sphinx_dynamo.sites.sphinx.sources import (
     MARKDOWN_EXTENSIONS,
     PAGE_SETTINGS,
     included_lines,
-    is_placeholder,
     root_doc,
     source_dialects,
     source_files,
@@ -45,7 +42,6 @@ from sphinx_dynamo.sites.urls import Listing, Served
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
 _AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")
-_GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 
 
 class SphinxSite(Site):
@@ -59,6 +55,7 @@ class SphinxSite(Site):
         self.conf = conf
         self.conf_path = conf.path
         self.redirects, self._outlines = SphinxRedirects(self, conf), Outlines(self, conf)
+        self._unseen = names.UnseenNames(self, conf, self._outlines)
         self.dialects = source_dialects(conf)
         self.suffixes = tuple(self.dialects)
         self.base_url = conf.get("html_baseurl", str, "") if conf.knows("html_baseurl") else ""
@@ -83,14 +80,7 @@ class SphinxSite(Site):
             if page and page.page != file and self.tree.kind(file):
                 message = f"has the same URL as {page.page}, and Sphinx publishes only one of them"
                 problems.append(Place(file).finding("url-collision", message, page.page))
-        return problems + list(self._overwritten_pages())
-
-    def _overwritten_pages(self) -> Iterator[Finding]:
-        for name in ("search", "genindex"):
-            served = self.served(name)
-            if served and served.page and not is_placeholder(self.tree, served.page):
-                message = f"Sphinx writes its own {name}.html over this page; give it another name"
-                yield Place(served.page).finding("url-collision", message, name)
+        return problems + list(outputs.overwritten_pages(self))
 
     def limits_of_check(self) -> str:
         unread = {
@@ -222,7 +212,7 @@ class SphinxSite(Site):
         return link_forms.routes(kind, path, origin, self.root, self.suffixes)
 
     def own_prefix(self, url: str) -> str | None:
-        return link_forms.own_prefix(self.base_url, url)
+        return outputs.own_prefix(self.base_url, url)
 
     def url_routes(self, prefix: str, path: str) -> list[Route]:
         ending = ".html" if path.endswith(".html") else "/"
@@ -231,40 +221,21 @@ class SphinxSite(Site):
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
         if link.kind == LinkKind.IMAGE and not (prefix or self.is_built):
             return None  # Sphinx reads the file itself
-        url = link_forms.output_path(address.path, prefix, self.base_url, origin, self.root)
+        url = outputs.output_path(address.path, prefix, self.base_url, origin, self.root)
         if url is None:
-            return Served() if link_forms.may_be_elsewhere(address.path) else None
+            return Served() if outputs.may_be_elsewhere(address.path) else None
         name = url.removesuffix(".html")
         if prefix and (any(map(self.redirects.matching, (name, paths.join(name, "index"))))):
             return Served()
-        if prefix and link_forms.is_other_version(url, self.tree, self.root):
+        if prefix and outputs.is_other_version(url, self.tree, self.root):
             return Served()
         return Served() if self.has_output(url) else None
 
     def has_output(self, url: str) -> bool:
         """Whether a build writes something other than a page at a path of its output."""
-        if url.startswith("_static/") and self._was_static(url.removeprefix("_static/")):
+        if outputs.is_moved_static_file(self, self.conf, url):
             return False
-        return link_forms.is_built_in_output(url) or self.has_extra_file(url)
-
-    def _was_static(self, name: str) -> bool:
-        """Any other name may be a theme's file."""
-        home = paths.parent(self.conf_path)
-        files = [paths.join(home, f"{f}/{name}") for f in self.conf.strings("html_static_path")]
-        return not any(map(self.tree.kind, files)) and any(map(self.project.history.trace, files))
-
-    def has_extra_file(self, url: str) -> bool:
-        for folder in self.conf.strings("html_extra_path"):
-            extra = paths.join(paths.parent(self.conf_path), folder)
-            if self.tree.kind(paths.join(extra, url)) or self.is_generated(extra):
-                return True
-            if paths.name(extra) == url and self.tree.kind(extra) == "file":
-                return True
-        is_additional = url.removesuffix(".html") in self.conf.get(
-            "html_additional_pages", dict, {}
-        )
-        is_additional |= link_forms.is_blog_page(url, self.conf)
-        return is_additional or not self.conf.knows("html_extra_path", "html_additional_pages")
+        return outputs.is_built_in_output(url) or outputs.has_extra_file(self, self.conf, url)
 
     def label(self, name: str) -> tuple[str, str] | None:
         return self._outlines.labels().get(" ".join(name.lower().split()))
@@ -273,48 +244,13 @@ class SphinxSite(Site):
         return self._outlines.labels()
 
     def is_always_known(self, link: Link, name: str) -> bool:
-        return link_forms.is_always_known(link.kind, name, self.conf)
+        return names.is_always_known(link.kind, name, self.conf)
 
     def is_url(self, target: str) -> bool:
         return link_forms.is_url(target, self.conf)
 
     def may_know(self, link: Link, name: str, origin: Origin) -> bool:
-        if self.is_always_known(link, name):
-            return True
-        if link.kind == LinkKind.DOC and link_forms.looks_up_docs_elsewhere(self.conf):
-            return True
-        if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
-            return ":" in name or not self.conf.knows("source_suffix")
-        if not link_forms.may_be_name(link.kind, name):
-            is_markdown = link.kind in (LinkKind.LINK, LinkKind.DEFINITION) and "/" not in name
-            return (
-                is_markdown
-                and self.once("lists-generated", self._lists_generated_pages)
-                and name.lower() in self._outlines.generated_labels()
-            )
-        may_be_object = link.kind != LinkKind.REF and self._outlines.anywhere(OBJECTS)
-        return (may_be_object and "-" not in name) or self.once("unseen", self._has_unseen_labels)
-
-    def _has_unseen_labels(self) -> bool:
-        return (
-            self.conf.has_extension("sphinx.ext.intersphinx", *_GENERATORS)
-            or any(name.startswith("intersphinx_") for name in self.conf.names)
-            or not self.conf.knows("extensions", "rst_epilog", "rst_prolog")
-            or self._outlines.anywhere(OPAQUE)
-            or self._lists_generated_pages()
-        )
-
-    def _lists_generated_pages(self) -> bool:
-        return any(
-            self.is_generated(candidate)
-            for reading in self.readings()
-            for origin, link in self.links(reading)
-            if link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
-            and not self.is_always_known(link, link.target)
-            for route in self.routes(LinkKind.TOCTREE, link.target, origin)
-            if not any(map(self.page_at, candidates := route.candidates(link.target)))
-            for candidate in candidates
-        )
+        return self.is_always_known(link, name) or self._unseen.may_include(link.kind, name)
 
     def expand_scheme(self, url: str) -> tuple[str, str] | None:
         return link_forms.expand_scheme(url, self.conf.get("myst_url_schemes", dict, {}))
@@ -326,7 +262,7 @@ class SphinxSite(Site):
     def is_generated(self, path: str) -> bool:
         if self.is_built:
             return False
-        folders = link_forms.generated_folders(self.conf)
+        folders = outputs.generated_folders(self.conf)
         return super().is_generated(path) or any(
             paths.is_under(path, paths.join(self.root, folder)) for folder in folders
         )
@@ -372,7 +308,7 @@ class SphinxSite(Site):
         if page is not None:
             return Served(page, url)
         file = paths.join(self.root, url + self.suffixes[0])
-        is_made = link_forms.is_built_in_output(url + ".html") or self.is_generated(file)
+        is_made = outputs.is_built_in_output(url + ".html") or self.is_generated(file)
         return Served() if is_made else None
 
     def former_url(self, path: str) -> str | None:

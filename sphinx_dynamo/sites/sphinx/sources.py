@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import MYST, RST
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
@@ -83,17 +81,6 @@ def _files_through_symlinks(tree: Tree, folder: str, entered: tuple[str, ...]) -
             yield path
         elif not any(paths.is_under(above, tree.real(file)) for above in entered):
             yield from _files_through_symlinks(tree, path, (*entered, tree.real(file)))
-
-
-def is_placeholder(tree: Tree, page: str) -> bool:
-    """A page with only a title is the usual way to list one of Sphinx's own in a toctree."""
-    try:
-        text = tree.read_text(page)
-    except InputError:
-        return True
-    prose = [line for line in text.splitlines() if line[:1].isalpha()]
-    is_title_alone = len(prose) <= (not page.endswith(".md"))
-    return is_title_alone or bool(re.search("(?i)placeholder|replace|overwrit|generated", text))
 
 
 def included_lines(text: str, options: dict[str, str]) -> tuple[int, int]:
