@@ -15,7 +15,7 @@ from sphinx_dynamo.repository.history import History
 from sphinx_dynamo.repository.hosting import Hosting, web_address
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.repository.working_tree import WorkingTree
-from sphinx_dynamo.settings import SETTINGS_FILE, read_settings
+from sphinx_dynamo.settings import SETTINGS_FILE, Settings, read_settings
 
 _FIXTURE_FOLDERS = frozenset(
     ("test", "tests", "testdata", "test-data", "test_data", "fixtures", "__fixtures__", "__test__",
@@ -56,12 +56,13 @@ class Project:
         branch = (git and git.remote_head and git.remote_head[1]) or self._likely_default_branch()
         return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
 
-    def at(self, tree: Tree, cache: Cache) -> Project:
-        """For reading the catalog of another tree, with today's settings."""
+    def at(self, tree: Tree, settings: Settings) -> Project:
+        """For reading the catalog of another tree."""
         from copy import copy
 
         past: Any = copy(self)
-        past.tree, past.cache, past.library = tree, cache, Library(tree, cache)
+        past.tree, past.settings, past.cache = tree, settings, Cache()
+        past.library = Library(tree, past.cache)
         return cast(Project, past)
 
     def is_excluded(self, path: str) -> bool:

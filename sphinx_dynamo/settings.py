@@ -14,6 +14,8 @@ from sphinx_dynamo.repository.tree import Tree
 SETTINGS_FILE = "sphinx-dynamo.toml"
 BASELINE_FILE = ".sphinx-dynamo-baseline.json"
 CONF_PREFIX = "dynamo_"
+CATALOG_SETTINGS = ("catalog", "benchmarks", "recipe_pages", "exclude")
+"""Those that decide which recipe pages are generated."""
 
 
 class Ignore(NamedTuple):

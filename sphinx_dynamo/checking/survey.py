@@ -1,9 +1,10 @@
 """Every link of a repository, each in the context where a reader meets it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 from sphinx_dynamo.checking.loose_files import is_rendered_by_others, loose_files
+from sphinx_dynamo.checking.toctree_entries import entry_of, glob_entries
 from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_findings
 from sphinx_dynamo.links.displaced import unless_displaced
 from sphinx_dynamo.links.outcome import PAGE, Outcome, fault
@@ -76,8 +77,7 @@ class Survey:
                 for piece in self.report(reading).pieces:
                     shown.setdefault(piece.file, []).append(piece)
         drafts = {origin.file: origin for site in self.sites for origin in site.drafts()}
-        sources = [Reading(origin) for site in self.sites for origin in site.docstring_files()]
-        return sources + [
+        return _docstring_readings(self.sites) + [
             Reading(drafts.get(file, Origin(file)), tuple(shown.get(file, ())))
             for file in loose_files(self.project)
             if not any(p.first == 1 and p.last == END_OF_FILE for p in shown.get(file, ()))
@@ -164,23 +164,23 @@ class Survey:
             report.findings.append(fault("nav-cycle", link, Origin(file), message))
         for link, written_in, outcome in self.resolved(reading):
             if link.kind == LinkKind.GLOB:
-                self._note_glob(report, link, written_in)
+                entries, finding = glob_entries(self.resolver, link, written_in, report.entries)
+                report.entries.extend(entries)
+                report.findings.extend(filter(None, [finding]))
             else:
                 _note(report, link, written_in, outcome)
         return report._replace(linked=list(dict.fromkeys(report.linked)))
 
-    def _note_glob(self, report: Report, link: Link, origin: Origin) -> None:
-        entries = _glob_entries(link, origin, report.entries)
-        folder = paths.fixed_folder(link.target)
-        if not entries and folder and origin.site:
-            base = origin.site.root if folder.startswith("/") else None
-            as_path = Link(LinkKind.PATH, folder, link.line, link.column, "", base)
-            moved = self.resolver.resolve(as_path, origin).finding
-            if moved and moved.edits and origin.file == origin.page:
-                fix = f"{moved.fix}{link.target[len(folder) :]}"
-                report.findings.append(fault("nav-missing", link, origin, moved.message, fix, True))
-                entries = _glob_entries(link._replace(target=fix), origin, report.entries)
-        report.entries.extend(entries)
+
+def _docstring_readings(sites: Sequence[Site]) -> list[Reading]:
+    """Each source file goes with the site nearest to it, or with none if that is unclear."""
+    claims: dict[str, dict[int, list[Site]]] = {}
+    for site in sites:
+        for file in site.docstring_files():
+            nearness = paths.shared_segments(file, site.root)
+            claims.setdefault(file, {}).setdefault(nearness, []).append(site)
+    nearest = {file: by_nearness[max(by_nearness)] for file, by_nearness in claims.items()}
+    return [Reading(Origin(file, "", near[0])) for file, near in nearest.items() if len(near) == 1]
 
 
 def _note(report: Report, link: Link, origin: Origin, outcome: Outcome) -> None:
@@ -190,24 +190,6 @@ def _note(report: Report, link: Link, origin: Origin, outcome: Outcome) -> None:
     page = outcome.path if outcome.kind == PAGE or outcome.finding else ""
     if page and origin.site and (page := origin.site.page_at(page) or ""):
         if link.kind == LinkKind.TOCTREE and "://" not in link.target:
-            report.entries.append(_entry(page, link, origin))
+            report.entries.append(entry_of(page, link, origin))
         else:
             report.linked.append(page)
-
-
-def _entry(page: str, link: Link, origin: Origin) -> Entry:
-    return Entry(page, origin.file, link.line, link.column, link.target, *link.detail)
-
-
-def _glob_entries(link: Link, origin: Origin, earlier: Iterable[Entry]) -> list[Entry]:
-    site = origin.site
-    if site is None or not origin.page:
-        return []
-    route = site.routes(link.kind, link.target, origin)[0]._replace(top=site.root)
-    pattern = paths.glob_pattern((route.candidates(link.target)[0],), False)
-    taken = {origin.page, *(entry.page for entry in earlier if entry.toctree == link.detail[0])}
-    return [
-        _entry(page, link, origin)._replace(toctree=0)
-        for page, name in site.pages().items()
-        if page not in taken and pattern.fullmatch(paths.join(site.root, name))
-    ]

@@ -10,7 +10,7 @@ from sphinx_dynamo.extension.state import project_of, set_project
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import digest
-from sphinx_dynamo.settings import ABOUT, CONF_PREFIX, overlay
+from sphinx_dynamo.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX, overlay
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
 _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
@@ -51,7 +51,7 @@ def _stated_values(app: Sphinx) -> dict[str, Any]:
 
 def setup_configuration(app: Sphinx) -> None:
     for name in ABOUT:
-        shapes_pages = name in ("catalog", "benchmarks", "recipe_pages", "exclude")
+        shapes_pages = name in CATALOG_SETTINGS
         app.add_config_value(CONF_PREFIX + name, None, "env" if shapes_pages else "", types=Any)
     app.add_config_value(UPDATE_BASELINE, False, "", types=bool)
     app.connect("builder-inited", open_project, priority=900)

@@ -28,6 +28,7 @@ class Destination(NamedTuple):
     """A document name, a URL, a path from the source folder, or a path in the output."""
     fragment: str = ""
     title: str = ""
+    query: str = ""
 
 
 @dataclass

@@ -9,6 +9,7 @@ from sphinx_dynamo.findings.spelling import nearest
 from sphinx_dynamo.markup.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
+from sphinx_dynamo.repository.history import Move
 from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
 from sphinx_dynamo.sites.site import Origin, Site
 from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
@@ -102,16 +103,26 @@ class _Search:
                     continue
                 for path in route.after(old).candidates(self.address.path):
                     move = self.history.trace(path, step)
-                    if not (move or self.tree.is_listed(path)):
-                        move = self.history.trace(path)  # the target may have moved first
-                    if move or (self.tree.is_listed(path) and path not in (".", "")):
-                        reason = f"worked before {old} moved here {page_move.when}"
-                        reason += f"; its target is now {move.path}" if move else ""
-                        certain = page_move.certain and (move is None or move.certain)
-                        yield Repair(
-                            move.path if move else path, route, reason, True, certain, "", True
-                        )
-                        return
+                    is_there = self.tree.is_listed(path) and path not in (".", "")
+                    if not (move or is_there):
+                        # It may have left before the page did, or be made by the build.
+                        move, is_there = self.history.trace(path), self._is_made_only_at(path)
+                        if not ((move or is_there) and self._was_written_in(old, page_move)):
+                            continue
+                    reason = f"worked before {old} moved here {page_move.when}"
+                    reason += f"; its target is now {move.path}" if move else ""
+                    certain = page_move.certain and (move is None or move.certain)
+                    yield Repair(
+                        move.path if move else path, route, reason, True, certain, "", True
+                    )
+                    return
+
+    def _is_made_only_at(self, path: str) -> bool:
+        is_ignored = self.tree.is_ignored
+        return is_ignored(path) and not any(is_ignored(here) for _, here in self.candidates)
+
+    def _was_written_in(self, old: str, page_move: Move) -> bool:
+        return self.address.written_path.encode() in self.history.text_before(page_move, old)
 
     def _redirected(self) -> Iterator[Repair]:
         for route, path in self.candidates:

@@ -118,6 +118,11 @@ class _Inquiry:
             return local
         is_markdown = self.link.kind in (LinkKind.LINK, LinkKind.DEFINITION)
         if site and is_markdown and not site.is_url(url):
+            routes = self._routes(self.address.path)
+            if any(
+                self.tree.kind(path) for r in routes for path in r.candidates(self.address.path)
+            ):
+                return self._by_routes(routes)
             advice = f"; if it is a URL, add {scheme} to myst_url_schemes"
             return self._label(self.address.path, site, advice)
         return LEFT_ALONE

@@ -116,7 +116,7 @@ def note_directive(out: Collector, directive: Directive) -> None:
     if label := options.get("name"):
         out.document.labels.append(label)
     if name == "math" and (label := options.get("label") or label):
-        out.document.labels.append(f"equation-{label}")
+        note_equation(out, label)
     if argument[0] < argument[1] and (kind := _argument_kind(name, options)):
         out.link(kind, *argument, detail=options if kind == LinkKind.INCLUDE else None)
     elif _may_read_file(name) and _FILE_PATH.fullmatch(out.data, *argument):
@@ -124,6 +124,11 @@ def note_directive(out: Collector, directive: Directive) -> None:
     for option, span in spans.items():
         if options[option] and (kind := _option_kind(name, option, options)):
             out.link(kind, *span)
+
+
+def note_equation(out: Collector, label: str) -> None:
+    """`ref` knows it by its id, and a Markdown link by the label itself."""
+    out.document.labels.extend((f"equation-{label}", label))
 
 
 def _may_read_file(name: str) -> bool:
@@ -160,7 +165,7 @@ def prose_options(directive: Directive) -> list[Span]:
 def note_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:
     """Record the links in content that is not prose. `body` starts at the offset `base`."""
     if directive.name == "raw" and "html" in out.text(*directive.argument).split():
-        scan_html(out, base, base + len(body))
+        scan_html(out, body, base)
     elif directive.name == "toctree":
         detail = [out.position(directive.start)[0], "hidden" in directive.options]
         for entry in _ENTRY.finditer(body):

@@ -5,7 +5,7 @@ import re
 from sphinx_dynamo.markup.collector import Collector
 from sphinx_dynamo.markup.document import LinkKind
 
-_ROOTED_DOC = re.compile(rb":doc:`(?:[^`<]{0,300}+<)?(/[^`<>\s]++)>?`")
+_ROOTED_DOC = re.compile(rb"(?<![\w:+-]):doc:`(?:[^`<]{0,300}+<)?(/[^`<>\s]++)>?`")
 
 
 def scan_docstrings(out: Collector) -> None:

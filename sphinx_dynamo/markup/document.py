@@ -8,6 +8,7 @@ GITHUB: Final = "github"
 MYST: Final = "myst"
 MDX: Final = "mdx"
 RST: Final = "rst"
+NOTEBOOK: Final = "notebook"
 DOCSTRINGS: Final = "docstrings"
 
 

@@ -26,30 +26,36 @@ _MEDIA_ATTRIBUTES = {
 }
 
 
-def scan_html(out: Collector, start: int, end: int, *, headings: bool = False) -> None:
-    """With `headings`, plain `<h2>` elements count as headings, as they do on GitHub."""
-    for token in _TOKEN.finditer(out.data, start, end):
+def scan_html(out: Collector, html: bytes, base: int, *, headings: bool = False) -> None:
+    """Scan text that starts at the offset `base` of the file.
+
+    With `headings`, plain `<h2>` elements count as headings, as they do on GitHub.
+    """
+    for token in _TOKEN.finditer(html):
         if token["comment"]:
-            out.comment(*token.span())
+            out.comment(base + token.start(), base + token.end())
         elif token["tag"]:
             tag = token["tag"].lower()
-            for name, value in _attributes(out.data, *token.span("attributes")):
+            for name, value in _attributes(token["attributes"], base + token.start("attributes")):
                 _note_attribute(out, tag, name, value)
             if headings and token["content"] and re.fullmatch(rb"h[1-6]", tag):
-                title = out.text(*token.span("content")).strip()
-                out.heading(int(tag[1:]), title, token.start())
+                title = token["content"].decode(errors="ignore").strip()
+                out.heading(int(tag[1:]), title, base + token.start())
 
 
 def read_html(text: str) -> Document:
     out = Collector(text, "")
-    scan_html(out, 0, len(out.data))
+    scan_html(out, out.data, 0)
     return out.finish()
 
 
-def _attributes(data: bytes, start: int, end: int) -> Iterator[tuple[bytes, Span]]:
-    for match in _ATTRIBUTE.finditer(data, start, end):
+def _attributes(text: bytes, base: int) -> Iterator[tuple[bytes, Span]]:
+    for match in _ATTRIBUTE.finditer(text):
         if match.lastindex and match.lastindex > 1:
-            yield match[1].lower(), match.span(match.lastindex)
+            yield (
+                match[1].lower(),
+                (base + match.start(match.lastindex), base + match.end(match.lastindex)),
+            )
 
 
 def _note_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from sphinx_dynamo.findings.finding import Finding, InputError, restore_findings
-from sphinx_dynamo.markup.document import OPAQUE, Document, LinkKind
+from sphinx_dynamo.markup.document import NOTEBOOK, OPAQUE, Document, LinkKind
 from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.tree import Tree
@@ -41,7 +41,9 @@ class Library:
             try:
                 return scan(self._tree.read_text(path), path, dialect), ()
             except InputError as error:
-                return Document([], [], [], [], [], [OPAQUE]), error.findings
+                # A notebook is large for its outputs, and is only read for what moves mend.
+                problems = () if dialect == NOTEBOOK else error.findings
+                return Document([], [], [], [], [], [OPAQUE]), problems
 
         return self._cache.stored(f"scan:{dialect}:{path}", read, isolated=True)
 

@@ -78,7 +78,7 @@ class MarkdownScanner:
                     self.marked_code(base + first, base + last)
             elif "InlineHtml" in event:
                 take((base + span["start"], base + span["end"]))
-                scan_html(self.out, *self._taken[-1])
+                self._html(*self._taken[-1])
         if b"]:" in data:
             self._definitions(text, base)
         self._taken.sort()
@@ -112,7 +112,7 @@ class MarkdownScanner:
     def _start(self, start: Any, first: int, last: int, events: Events, base: int) -> None:
         if start == "HtmlBlock":
             self._taken.append((first, last))
-            scan_html(self.out, first, last, headings=self.html_headings)
+            self._html(first, last, self.html_headings)
         elif "Link" in start or "Image" in start:
             self._link(start, first, last, events, base)
         elif "Heading" in start:
@@ -122,6 +122,9 @@ class MarkdownScanner:
             style = start["CodeBlock"]
             if style != "Indented":
                 self.fence(style["Fenced"], first, events, base)
+
+    def _html(self, first: int, last: int, headings: bool = False) -> None:
+        scan_html(self.out, self.out.data[first:last], first, headings=headings)
 
     def heading(self, level: int, text: str, offset: int) -> None:
         self.out.heading(level, text, offset)
@@ -155,7 +158,7 @@ class MarkdownScanner:
                 self._taken.append((first, end))
                 self.marked_code(first, end)
             elif "InlineHtml" in event:
-                scan_html(self.out, first, end)
+                self._html(first, end)
             elif "Start" in event:
                 start = event["Start"]
                 if nesting < 2 and type(start) is dict:

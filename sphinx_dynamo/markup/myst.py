@@ -12,6 +12,7 @@ from sphinx_dynamo.markup.directives import (
     body_of,
     note_code_body,
     note_directive,
+    note_equation,
     note_role,
     prose_options,
 )
@@ -27,6 +28,7 @@ _COLON_FENCE = re.compile(rb"^((?:[ \t>]|[-*+] |\d+[.)] )*+)(:{3,})", re.M)
 _COMMENT = re.compile(rb"^([ \t>]*+)(%.*)", re.M)
 _MAY_HAVE_COMMENT = re.compile(rb"\n[ \t>]*+%")
 _DISPLAY_MATH = re.compile(rb"^[ \t]*+\$\$(?:[^$\n]++|\n(?![ \t]*\n))*+\$\$", re.M)
+_EQUATION_LABEL = re.compile(rb"\$\$ *+\(([^\s()$]++)\)")
 _OPENING = re.compile(rb"[`~:]+[ \t]*\{([^\s{}]+)\}[ \t]*+((?:[^\n]*\S)?)")
 _VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
 """As in YAML, ` #` starts a comment."""
@@ -63,6 +65,8 @@ class MystScanner(MarkdownScanner):
         if _MAY_HAVE_COMMENT.search(b"\n" + data):
             data = _COMMENT.sub(lambda match: match[1] + blanked(match[2]), data)
         if b"$$" in data:
+            for label in _EQUATION_LABEL.findall(data):
+                note_equation(self.out, label.decode())
             data = _DISPLAY_MATH.sub(lambda match: blanked(match[0]), data)
         return data
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 GRID_RULE = re.compile(r"\+[-=+]+\+")
 _SIMPLE_RULE = re.compile(r"=+(?: +=+)+")
+_AFTER_A_TABLE = " \t`~:\"'"
+"""A blank line, or the end of the fence or docstring that holds it."""
 _MOST_COLUMNS = 100
 
 Cell = list[tuple[int, int, int]]
@@ -27,10 +29,10 @@ def table_at(lines: Sequence[str], first: int) -> Table | None:
         while end < len(lines) and lines[end].lstrip().startswith(("+", "|")):
             end += 1
         return Table(first, end, True)
-    if _SIMPLE_RULE.fullmatch(top):
+    if _SIMPLE_RULE.fullmatch(top) and "".join(lines[end : end + 1]).strip():
         rules = (n for n in range(end, len(lines)) if _SIMPLE_RULE.fullmatch(lines[n].strip()))
         for number in islice(rules, 2):  # the header's, then the last
-            if not "".join(lines[number + 1 : number + 2]).strip():
+            if not "".join(lines[number + 1 : number + 2]).strip(_AFTER_A_TABLE):
                 return Table(first, number + 1, False)
     return None
 

@@ -94,7 +94,8 @@ class Respelling:
         is_rooted = link.target.startswith("/")
         base = site.root if is_rooted else paths.parent(origin.page)
         new_base = self._new_base(base) if is_rooted else paths.parent(after(origin.page))
-        folder = after(paths.join(base, written))
+        folder = paths.join(base, written)
+        folder = after(folder) if self._moves.keeps_contents(folder) else folder
         if folder == paths.join(new_base, written):
             return None
         return "/" * is_rooted + paths.join(paths.relative(folder, new_base), pattern)

@@ -10,6 +10,7 @@ from sphinx_dynamo.findings.finding import Edit
 from sphinx_dynamo.markup.rst_tables import edges, rule_columns, table_at, width
 from sphinx_dynamo.repository.tree import Tree
 
+_MAY_HOLD_RST = (".rst", ".rest", ".txt", ".inc", ".py", ".md")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{3,}\s*")
 
 
@@ -18,25 +19,23 @@ def with_layout(tree: Tree, edits: Iterable[Edit]) -> list[Edit]:
     kept: list[Edit] = []
     by_file: dict[str, dict[int, list[Edit]]] = {}
     for edit in dict.fromkeys(edits):
-        if (
-            edit.path.endswith(".rst")
-            and edit.line
-            and edit.old
-            and "\n" not in edit.old + edit.new
-        ):
+        is_within_a_line = edit.line and edit.old and "\n" not in edit.old + edit.new
+        if is_within_a_line and edit.path.endswith(_MAY_HOLD_RST):
             by_file.setdefault(edit.path, {}).setdefault(edit.line - 1, []).append(edit)
         else:
             kept.append(edit)
     for path, by_line in by_file.items():
-        lines = re.split(r"\r?\n", tree.read_text(path))
-        for first, end, columns in _tables(lines):
+        text = tree.read_bytes(path).decode("utf-8-sig", "surrogateescape")
+        lines, is_markdown = re.split(r"\r?\n", text), path.endswith(".md")
+        may_have_tables = not is_markdown or "{eval-rst}" in text
+        for first, end, columns in _tables(lines) if may_have_tables else ():
             if any(number in by_line for number in range(first, end)):
                 rows = [_cells(lines[n], columns, by_line.pop(n, [])) for n in range(first, end)]
                 for number, line in enumerate(_laid_out(rows, columns), first):
                     kept.append(Edit(path, number + 1, 1, lines[number], line))
         for number, line_edits in by_line.items():
             kept += line_edits
-            kept += _longer_adornments(lines, number, line_edits)
+            kept += () if is_markdown else _longer_adornments(lines, number, line_edits)
     return kept
 
 
@@ -64,7 +63,9 @@ def _tables(lines: list[str]) -> Iterator[tuple[int, int, list[int]]]:
 
 def _cells(line: str, columns: list[int], edits: list[Edit]) -> list[tuple[int, str]]:
     """A row cut where it has a cell's edge, and edited: each part with its first column."""
-    cuts = ({0: 0} | edges(line, columns, line.lstrip().startswith(("+", "|")))).items()
+    is_grid = line.lstrip().startswith(("+", "|"))
+    line = line if is_grid else line + " " * (columns[-1] + 1 - width(line))
+    cuts = ({0: 0} | edges(line, columns, is_grid)).items()
     cells = []
     for (column, start), (_, stop) in pairwise([*cuts, (0, len(line))]):
         text = line[start:stop]
@@ -85,10 +86,10 @@ def _laid_out(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator
         for column in columns[columns.index(stop) :]:
             shift[column] = max(shift[column], needed)
     for row in rows:
-        line = ""
+        line, is_rule = "", not "".join(text for _, text in row).strip("-= ")
         for (start, text), (stop, _) in pairwise(row):
             content, growth = text.rstrip(), shift[stop] - shift[start]
-            if re.fullmatch(r"\+?(?:-+|=+)", content):
+            if re.fullmatch(r"-+|=+" if is_rule else r"\+(?:-+|=+)", content):
                 content += content[-1] * growth
             line += content + " " * (stop - start + growth - width(content))
-        yield line + row[-1][1]
+        yield line + row[-1][1] if row[-1][1].strip() else line.rstrip()

@@ -12,6 +12,7 @@ from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.settings import SETTINGS_FILE
+from sphinx_dynamo.sites.addresses import IMAGE_SUFFIXES
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 
@@ -21,8 +22,9 @@ _SPHINX = (
     "|exclude_patterns|rediraffe_redirects"
 )
 _STRING = r"""(?:"[^"\n]*"|'[^'\n]*')"""
-_VALUE = rf"\s*\+?=\s*({_STRING}|\[(?:{_STRING}|#.*|[\s,])*+\])"
+_VALUE = rf"\s*\+?=\s*({_STRING}|\[(?:{_STRING}|#.*|[\s\d,:(){{}}])*+\])"
 _OWN_TABLE = re.compile(r"^\[tool\.sphinx-dynamo\].*?(?=^\[|\Z)", re.M | re.S)
+_THEME_OPTIONS = re.compile(r"^html_theme_options\b.*(?:\n(?![A-Za-z_]).*)*", re.M)
 _ROOT_DOC = re.compile(rf"^(?:root|master)_doc\s*=\s*({_STRING})", re.M)
 
 
@@ -31,9 +33,11 @@ def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
     for file, names in (files | {SETTINGS_FILE: _OURS, "pyproject.toml": _OURS}).items():
         yield from ((Origin(file), link) for link in _stated_paths(project, file, names))
     for file in project.conf_files:
+        of_theme = list(_theme_files(_text(project, file)))
+        yield from ((Origin(file), link) for link in of_theme)
         for static in _stated_paths(project, file, "html_static_path"):
             folder = paths.join(paths.parent(file), static.target)
-            for link in _stated_paths(project, file, "html_css_files|html_js_files"):
+            for link in (*_stated_paths(project, file, "html_css_files|html_js_files"), *of_theme):
                 yield Origin(file), link._replace(detail=folder)
 
 
@@ -55,6 +59,14 @@ def _stated_paths(project: Project, file: str, names: str) -> Iterator[Link]:
         for string in re.compile(f"{_STRING}|#.*").finditer(text, *statement.span(1)):
             path = paths.fixed_folder(string[0][1:-1])
             if path and not string[0].startswith("#"):
+                yield Link(LinkKind.PATH, path, *position_in(text, string.start() + 1))
+
+
+def _theme_files(text: str) -> Iterator[Link]:
+    """Some themes look for a logo from `conf.py`, and some in the static folder."""
+    for options in _THEME_OPTIONS.finditer(text):
+        for string in re.compile(_STRING).finditer(text, *options.span()):
+            if (path := string[0][1:-1]).endswith((*IMAGE_SUFFIXES, ".ico")):
                 yield Link(LinkKind.PATH, path, *position_in(text, string.start() + 1))
 
 

@@ -11,6 +11,7 @@ from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import CommitTree
+from sphinx_dynamo.settings import CATALOG_SETTINGS
 from sphinx_dynamo.sites.site import Site
 from sphinx_dynamo.sites.urls import Listing
 
@@ -58,11 +59,11 @@ def published_at(site: Site, commit: str | None) -> Published:
         for conf_path, _, _ in () if old else site.project.history.earlier_paths(site.conf_path):
             old = old or site.in_tree(tree, paths.parent(conf_path))  # the whole site has moved
         listings = old.listings() if old else []
-        for path in tree.lacking:
-            site.cache.depend("has-blob", tree.blobs[path])
-        return Published(_known(listings, tree.lacking), sorted(tree.lacking))
+        lacking = tree.lacking if tree.is_listable else {site.conf_path}
+        return Published(_known(listings, lacking), sorted(lacking))
 
-    rows, lacking = site.cache.stored(f"published:{site.root}:{commit}", read, isolated=True)
+    settings = [getattr(site.settings, name) for name in CATALOG_SETTINGS]
+    rows, lacking = site.project.history.stored(f"published:{site.root}:{commit}:{settings}", read)
     return Published([Listing(*row) for row in rows], lacking)
 
 

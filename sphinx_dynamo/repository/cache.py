@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from sphinx_dynamo.repository.snapshot import Snapshot, encode, pack
+from sphinx_dynamo.repository.snapshot import UNRECORDED, Snapshot, encode, pack
 
 T = TypeVar("T")
 
@@ -66,6 +66,10 @@ class Cache:
         """Note a fact whose value the caller does not need."""
         if self._file is not None:
             self.fact(kind, key)
+
+    def distrust(self) -> None:
+        """What is being computed rests on incomplete data, so no later run may reuse it."""
+        self._uses[-1].add(UNRECORDED)
 
     def once(self, name: str, compute: Callable[[], T]) -> T:
         """Compute any value at most once in this run."""

@@ -29,6 +29,8 @@ class Git:
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._owner = os.getpid()
+        self.refusals = 0
+        """How often git has had no answer, as when a partial clone lacks an object."""
 
     @classmethod
     def find(cls, folder: str) -> Git | None:
@@ -75,6 +77,7 @@ class Git:
         try:
             return self.run(*arguments, env=env, feed=feed).removesuffix("\n")
         except GitError:
+            self.refusals += 1
             return None
 
     def commit(self, ref: str) -> str | None:
@@ -126,6 +129,7 @@ class Git:
         header = stream.readline().split() if stream else []
         if stream is None or len(header) != 3:
             self._stop(command)
+            self.refusals += 1
             return None
         return stream.read(int(header[2]) + 1)[:-1]
 

@@ -44,7 +44,6 @@ class History:
         self._tree, self._cache = tree, cache
         git = tree.git
         cache.define("commit", lambda _: f"{git.head} {git.shallow_ends}" if git else "")
-        cache.define("has-blob", lambda name: git is not None and git.blob(name) is not None)
         cache.define("unedited-source", self._unedited_source)
 
     def trace(self, path: str, since_step: int | None = None) -> Move | None:
@@ -80,6 +79,11 @@ class History:
             yield old, earlier[0], Move(path, commit, self._renames(commit)[old][1])
             path, step = old, earlier[0] + 1
 
+    def text_before(self, move: Move, old: str) -> bytes:
+        """The content that a file had at its old path, if this clone has it."""
+        git = self._tree.git
+        return (git and git.blob(f"{move.commit}^:{old}" if move.commit else f"HEAD:{old}")) or b""
+
     def unedited_source(self, path: str) -> str | None:
         """The committed path of a file that has been moved since, and not changed."""
         # A fact of its own, as every page asks: staging or committing then spares their results.
@@ -101,6 +105,19 @@ class History:
         if not committed or self._tree.kind(path) != "file":
             return None
         return old if committed.split() == self._tree.read_bytes(path).split() else None
+
+    def stored(self, name: str, compute: Callable[[], Any]) -> Any:
+        """A result made from git's objects. It is kept only if git had all of them."""
+        git = self._tree.git
+        assert git is not None
+
+        def watched() -> Any:
+            before, value = git.refusals, compute()
+            if git.refusals > before:
+                self._cache.distrust()
+            return value
+
+        return self._cache.stored(name, watched, isolated=True)
 
     def _trace_folder(self, folder: str, since_step: int | None) -> Move | None:
         def by_folder() -> dict[str, list[str]]:
@@ -143,7 +160,7 @@ class History:
             return _steps(git, {step[0]: step for step in self._cache.outdated(name) or ()})
 
         name = f"log:{git.shallow_ends}"
-        return self._cache.stored(name, read, isolated=True)
+        return self.stored(name, read)
 
     def _uncommitted(self, git: Git) -> Any:
         def compare() -> Step:
@@ -174,7 +191,7 @@ class History:
                 self._cache.depend("stamp", path)
             return uncommitted_renames(git, self._tree.files)
 
-        renames: Renames = self._cache.stored(f"renames:{commit}", detect, isolated=bool(commit))
+        renames: Renames = self.stored(f"renames:{commit}", detect)
         return renames
 
 

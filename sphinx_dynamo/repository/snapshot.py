@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_UNRECORDED = ""
+UNRECORDED = ""
 """Stands for an input with no record of its own, such as one that failed. It never holds."""
 
 
@@ -36,9 +36,9 @@ def pack(
     inputs: Mapping[str, Collection[str]],
     values: Mapping[str, bytes],
 ) -> bytes:
-    names = [*facts, *inputs, _UNRECORDED]
+    names = [*facts, *inputs, UNRECORDED]
     numbers = {name: number for number, name in enumerate(names)}
-    rows = [[numbers.get(name, numbers[_UNRECORDED]) for name in row] for row in inputs.values()]
+    rows = [[numbers.get(name, numbers[UNRECORDED]) for name in row] for row in inputs.values()]
     index = encode([edition, names, [*facts.values()], rows]).encode()
     lines = [index, *(values[name] for name in inputs)]
     return b"\n".join([_checksum(lines), *lines])

@@ -130,7 +130,8 @@ class CommitTree(Tree):
         self._git = git
         self.lacking: set[str] = set()
         """The files that were asked for, but that a partial clone does not have."""
-        listing = "\0" + (git.ask("ls-tree", "-rz", "--full-tree", commit) or "")
+        rows = git.ask("ls-tree", "-rz", "--full-tree", commit)
+        self.is_listable, listing = rows is not None, "\0" + (rows or "")
 
         def objects(kind: str) -> dict[str, str]:
             """Rows read `MODE TYPE OBJECT<tab>PATH`."""

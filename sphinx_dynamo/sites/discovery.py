@@ -5,7 +5,7 @@ from __future__ import annotations
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.settings import CONF_PREFIX, overlay, setting_place
+from sphinx_dynamo.settings import setting_place
 from sphinx_dynamo.sites.site import Site
 
 SPHINX_FILE, FERN_FILE = "conf.py", "docs.yml"
@@ -54,27 +54,22 @@ def _no_site(project: Project, folder: str) -> list[str]:
 
 
 def _sphinx_site(project: Project, conf_path: str, is_stated: bool) -> Site | None:
-    from sphinx_dynamo.sites.sphinx.conf import read_conf
+    from sphinx_dynamo.sites.sphinx.conf import read_conf, with_conf
     from sphinx_dynamo.sites.sphinx.site import SphinxSite
-    from sphinx_dynamo.sites.sphinx.sources import source_folder
+    from sphinx_dynamo.sites.sphinx.sources import source_folder, with_implied_markdown
 
     root = paths.parent(conf_path)
     has_pages = any(f.endswith((".rst", ".md", ".txt")) for f in project.tree.files_under(root))
     if not (is_stated or has_pages):
         return None
     try:
-        conf = read_conf(project.tree, conf_path)
+        conf = with_implied_markdown(project.tree, read_conf(project.tree, conf_path))
     except InputError as error:
         if is_stated or any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst")):
             project.setting_problems += error.findings
         return None
     if not (is_stated or conf.is_for_sphinx):
         return None
-    values = {
-        name.removeprefix(CONF_PREFIX): value
-        for name, value in conf.values.items()
-        if name.startswith(CONF_PREFIX) and conf.knows(name) and value is not None
-    }
-    settings, problems = overlay(project.settings, values, project.tree, conf_path, CONF_PREFIX)
+    settings, problems = with_conf(project.settings, conf, project.tree)
     project.setting_problems += problems
     return SphinxSite(project, source_folder(project.tree, conf), settings, conf)

@@ -152,7 +152,7 @@ class Site(ABC):
         """Texts that no page shows, but that are written for this site."""
         return []
 
-    def docstring_files(self) -> list[Origin]:
+    def docstring_files(self) -> list[str]:
         """Source files that refer to pages, and whose docstrings the site may show."""
         return []
 

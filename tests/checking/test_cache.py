@@ -137,12 +137,13 @@ def test_a_deepened_clone_gains_its_hints(repo, tmp_path):
     assert [finding["fix"] for finding in clone.check()] == ["moved.md"]
 
 
-def test_a_partial_clone_says_what_it_cannot_compare(repo, tmp_path):
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_says_what_it_cannot_compare(repo, tmp_path, left_out):
     repo.write({"fern/docs.yml": FERN % "One", "fern/p.mdx": "---\nslug: two\n---\nOld\n"})
     base = repo.commit()
     repo.write({"fern/p.mdx": "---\nslug: three\n---\nNew\n"}).commit()
     repo.git("config", "uploadpack.allowFilter", "true")
-    repo.git("clone", "--quiet", "--filter=blob:none", repo.root.as_uri(), tmp_path / "clone")
+    repo.git("clone", "--quiet", f"--filter={left_out}", repo.root.as_uri(), tmp_path / "clone")
     clone = Repo(tmp_path / "clone")
     (finding,) = clone.check("--since", base)
     assert (finding["rule"], finding["level"]) == ("file-unreadable", "warning")

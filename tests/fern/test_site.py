@@ -175,3 +175,15 @@ def test_generate_writes_and_lists_a_page_for_each_recipe(repo, beside):
     assert repo.read("fern/recipes/heron.mdx").count("\ntitle: ") == 1
     assert "recipes/heron.mdx" in repo.read("fern/a.mdx")
     assert (repo.run("generate", "--check").status, errors(repo)) == (0, [])
+
+
+def test_a_generated_folder_may_hold_any_url_of_its_own_or_its_library(repo):
+    config = """
+        libraries: {lib: {output: {path: ./gen/ref}}}
+        navigation:
+        - {page: A, path: a.mdx}
+        - folder: gen/ref
+        """
+    page = "[t](/lib/pkg/m)\n[t](/ref/m)\n[t](/other)\n"
+    repo.write({"fern/docs.yml": config, "fern/a.mdx": page, ".gitignore": "fern/gen/\n"})
+    assert [finding["target"] for finding in repo.check()] == ["/other"]

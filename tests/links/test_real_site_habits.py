@@ -1,5 +1,6 @@
 """What real Sphinx sites do beyond plain links."""
 
+import re
 from textwrap import dedent
 
 from repos import URL, faults, places, site
@@ -138,13 +139,15 @@ def test_check_says_which_site_it_leaves_to_the_build(repo):
 
 def test_a_label_may_hold_a_colon(repo):
     links = "[t](howto:proxy) [t](howto:nope) [t](tel:+1) [t](app://open) <host:port> [t](py:thing)"
-    repo.write(site("a.md", "b.md", conf='myst_url_schemes = ["https", "py"]\n')).write(
+    links += " [t](eq:one) [t](c:d.md)\n\n```{math}\n:label: eq:one\nx\n```"
+    repo.write(site("a.md", "b.md", "c:d.md", conf='myst_url_schemes = ["https", "py"]\n')).write(
         {"docs/a.md": "(howto:proxy)=\n# A\n", "docs/b.md": f"# B\n\n{links}\n"}
     )
     findings, build = agreed(repo)
     assert findings == [("link-missing", "docs/b.md", 3)]
     assert "no page has the label howto:nope" in build.log
     assert 'href="a.html#howto-proxy"' in build.read("b.html")
+    assert "c:d.md" not in re.findall('href="([^"]*)', build.read("b.html"))
 
 
 def test_an_inventory_that_does_not_load_makes_no_reference_dead(repo):
@@ -207,3 +210,23 @@ def test_a_markdown_page_may_say_orphan_as_a_field(repo):
     repo.write(site(conf='myst_enable_extensions = ["fieldlist"]\n'))
     repo.write({"docs/a.md": ":orphan:\n\n# A\n"})
     assert repo.check() == repo.build().findings == []
+
+
+def test_a_query_reaches_the_reader(repo):
+    markdown = (
+        '# A\n\n[t](r.html?one=1) <a href="?two=2#a">t</a> <iframe src="v.html?m=1#x"></iframe>\n'
+    )
+    rst = "R\n=\n\n`t <a.html?tab=b#a>`__ `t <v.html#x>`__\n"
+    repo.write(site("a.md", "r.rst")).write(
+        {"docs/a.md": markdown, "docs/r.rst": rst, "docs/v.html": ""}
+    )
+    findings, build = agreed(repo)
+    pages = build.read("a.html") + build.read("r.html")
+    ends = ['"r.html?one=1"', '"?two=2#a"', '/v.html?m=1#x"', '"a.html?tab=b#a"', '/v.html#x"']
+    assert (findings, [end for end in ends if end not in pages]) == ([], [])
+
+
+def test_a_title_is_a_fragment_under_autosectionlabel(repo):
+    repo.write(site("a.md", conf='extensions += ["sphinx.ext.autosectionlabel"]\n'))
+    repo.write({"docs/a.md": '# A\n\n<a href="#🎉news">t</a>\n\n## 🎉News\n'})
+    assert agreed(repo)[0] == []

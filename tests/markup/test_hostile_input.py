@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from repos import site
 
 from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import GITHUB, MDX, MYST, RST, LinkKind
+from sphinx_dynamo.markup.document import DOCSTRINGS, GITHUB, MDX, MYST, NOTEBOOK, RST, LinkKind
 from sphinx_dynamo.markup.scan import scan
 
 PIECES = [
@@ -18,7 +18,7 @@ PIECES = [
     "-->", "{/*", "*/}", "https://x.y/", "---\n", "- ", "> ", "import ", "[r]: ", "<Step title=", "_l:",
     "+--+--+\n", "|", "== ==\n",
 ]  # fmt: skip
-DIALECTS = [GITHUB, MYST, MDX, RST]
+DIALECTS = [GITHUB, MYST, MDX, RST, NOTEBOOK, DOCSTRINGS]
 
 
 @settings(max_examples=600)

@@ -77,3 +77,53 @@ def test_a_cell_is_a_small_page_of_its_own(repo):
         page.count("[t](a.md)"),
     ) == (2, 1, 1)
     assert repo.build("-W").log == ""
+
+
+UNEVEN = """\
+====  =========  ==
+x     :doc:`see  y
+      this <a>`
+z     -          w
+====  =========  ==
+"""
+
+
+def test_uneven_tables_also_within_markdown(repo):
+    files = {
+        "docs/r.rst": f"R\n=\n\n{UNEVEN}",
+        "docs/m.md": f"# M\n\n```{{eval-rst}}\n{UNEVEN}```\n",
+    }
+    repo.write(site("a.md", "r.rst", "m.md")).write(files).commit()
+    assert repo.run("mv", "docs/a.md", "docs/longer.md").status == 0
+    assert all(
+        "      this <longer>`\nz     -               w\n" in repo.read(name) for name in files
+    )
+    assert repo.build("-W").log == ""
+
+
+def test_nothing_is_read_beyond_a_cell_or_a_table(repo):
+    page = """
+        R
+        =
+
+        * ===  ===
+          a    one
+          ===  ===
+
+        .. code-block:: text
+
+           :doc:`no`
+
+        ==============  ====================
+        .. raw:: html   .. code-block:: html
+
+        ==============  ====================
+
+        +---------------+----------------------+
+        | .. raw:: html | .. code-block:: html |
+        |               |                      |
+        |    <b>        |    <img src="x.png"> |
+        |    </b>       |    <br>              |
+        +---------------+----------------------+
+        """
+    assert repo.write(site("r.rst")).write({"docs/r.rst": page}).check() == []

@@ -1,5 +1,7 @@
 """Less usual things that name a file follow it, through `mv` and through `check --fix`."""
 
+import json
+
 import pytest
 from catalog.samples import CATALOG, INDEX, SITE, WREN, edit
 from repos import faults, site
@@ -120,13 +122,9 @@ def test_a_whole_site(repo):
     assert repo.check("--since", "HEAD") == []
 
 
-def test_paths_to_what_is_not_in_the_checkout(repo):
-    page = "A\n=\n\n.. csv-table::\n   :file: made.csv\n"
-    repo.write(site("a.rst")).write({"docs/a.rst": page, ".gitignore": "docs/made.csv\n"})
+def test_a_link_to_another_page_of_the_host(repo):
     repo.write({"NOTES.md": "[t](../../issues)\n"}).commit()
-    assert repo.run("mv", "docs/a.rst", "docs/x/a.rst").status == 0
     assert repo.run("mv", "NOTES.md", "notes/README.md").status == 0
-    assert repo.read("docs/x/a.rst") == page.replace("made", "../made")
     assert repo.read("notes/README.md") == "[t](../../../issues)\n"
 
 
@@ -140,7 +138,7 @@ def test_paths_to_what_is_not_in_the_checkout(repo):
     ],
 )
 def test_a_setting_follows_a_folder_only_with_all_its_contents(repo, old, new, static, sheet):
-    conf = 'html_static_path = ["{}"]\nhtml_css_files = ["{}"]\n'
+    conf = 'html_static_path = ["{}"]\nhtml_css_files = [("{}", {{"priority": 1}})]\n'
     repo.write(site(conf=conf.format("_static", "css/a.css")))
     repo.write({"docs/_static/css/a.css": "", "docs/img/logo.png": ""}).commit()
     repo.run("mv", f"docs/{old}", f"docs/{new}")
@@ -185,3 +183,93 @@ def test_a_generated_recipe_page_is_not_lost_silently(repo):
     lost = ("redirect-missing", "docs/recipes/wren.md", 1)
     assert lost in faults(repo.check("--since", "HEAD"))
     assert (*lost, 1) in repo.build("-D", "dynamo_since=HEAD").findings
+
+
+def test_recipe_pages_that_a_new_setting_moves_need_redirects(repo):
+    repo.write({**CATALOG, **SITE}).commit()
+    assert repo.check("--since", "HEAD") == []
+    repo.write({"sphinx-dynamo.toml": 'recipe_pages = "cookbook"\n'})
+    found = repo.check("--since", "HEAD")
+    assert found == repo.check("--since", "HEAD", "--no-cache")
+    assert "recipes/wren.md" in [f["target"] for f in found if f["rule"] == "redirect-missing"]
+
+
+def test_a_docstring_goes_with_its_own_site(repo):
+    docstring = '""":doc:`/a` :external+other:doc:`/a`"""\n'
+    for top in ("one", "two"):
+        files = site("a.md", conf='extensions += ["sphinx.ext.autodoc"]\n') | {"code.py": docstring}
+        repo.write({f"{top}/{name}": text for name, text in files.items()})
+    repo.commit()
+    assert repo.run("mv", "one/docs/a.md", "one/docs/b.md").status == 0
+    assert repo.read("one/code.py") == docstring.replace("/a", "/b", 1)
+    assert repo.read("two/code.py") == docstring
+
+
+def test_a_fresh_mistake_is_not_blamed_on_old_moves(repo):
+    repo.write({"a/README.md": TEXT, "a/p.md": TEXT.upper().strip()}).commit()
+    for old, new in (("a/README.md", "c/old.md"), ("a/p.md", "b/p.md")):
+        git_mv(repo, old, new)
+        repo.commit()
+    repo.write({"b/p.md": TEXT.upper().strip() + "[t](README.md)\n"})
+    assert faults(repo.check("--fix")) == [("link-missing", "b/p.md", 1)]
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_glob_is_never_widened(repo, by_hand):
+    index = "# Home\n\n```{toctree}\n:glob:\nguide/*\n```\n"
+    draft = "---\norphan: true\n---\n# Draft\n"
+    repo.write(site()).write(
+        {"docs/index.md": index, "docs/guide/a.md": TEXT, "docs/draft.md": draft}
+    )
+    repo.commit()
+    (repo.git if by_hand else repo.run)("mv", "docs/guide/a.md", "docs/a.md")
+    assert faults(repo.check("--fix")) == [("nav-orphan", "docs/a.md", 1)]
+    assert repo.read("docs/index.md") == index
+
+
+def test_markdown_pages_where_another_extension_loads_myst(repo, move):
+    index = "Home\n====\n\n.. toctree::\n\n   a\n"
+    repo.write(
+        {"docs/conf.py": 'extensions = ["acme_docs"]\n', "docs/index.rst": index, "docs/a.md": TEXT}
+    )
+    move("docs/a.md", "docs/g/a.md")
+    assert repo.read("docs/index.rst") == index.replace(" a\n", " g/a\n")
+    assert repo.read("docs/redirects.yaml") == "a.md: g/a.md\n"
+
+
+def test_the_markdown_cells_of_a_notebook(repo, move):
+    prose = ["[t](a.md) {doc}`a` `[t](a.md)`\n", "```\n", "[t](a.md)\n", "```\n"]
+    cells = [
+        {"cell_type": "markdown", "source": prose},
+        {"cell_type": "code", "source": ["f[0](a.md)"]},
+    ]
+    notebook = json.dumps({"cells": cells}, indent=1)
+    repo.write(site("a.md", "n.ipynb", conf='extensions += ["myst_nb"]\n')).write(
+        {"docs/n.ipynb": notebook}
+    )
+    move("docs/a.md", "docs/b.md")
+    assert repo.read("docs/n.ipynb") == notebook.replace("[t](a.md) {doc}`a`", "[t](b.md) {doc}`b`")
+
+
+def test_an_external_table_of_contents(repo, move):
+    toc = "root: index\nentries:\n- file: a\n  entries:\n  - file: b.md\n"
+    conf = 'extensions += ["sphinx_external_toc"]\nexternal_toc_path = "sphinx/_toc.yml"\n'
+    repo.write(site("a.md", "b.md", conf=conf)).write(
+        {"docs/index.md": "# Home\n", "docs/sphinx/_toc.yml": toc}
+    )
+    move("docs/a.md", "docs/g/a.md")
+    assert repo.read("docs/sphinx/_toc.yml") == toc.replace("file: a", "file: g/a")
+
+
+def test_a_file_that_the_build_makes(repo, move):
+    page = f"A\n=\n\n{TEXT}\n.. csv-table::\n   :file: made.csv\n"
+    repo.write(site("a.rst")).write({"docs/a.rst": page, ".gitignore": "docs/made.csv\n"})
+    move("docs/a.rst", "docs/x/a.rst")
+    assert repo.read("docs/x/a.rst") == page.replace("made", "../made")
+
+
+def test_the_logos_of_a_theme(repo):
+    conf = 'html_static_path = ["_static"]\nhtml_theme_options = {\n  "a": {"b": "_static/l.svg"},\n  "c": "l.svg",\n}\n'
+    repo.write(site(conf=conf)).write({"docs/_static/l.svg": ""}).commit()
+    assert repo.run("mv", "docs/_static/l.svg", "docs/_static/img/").status == 0
+    assert repo.read("docs/conf.py").endswith(conf.replace("l.svg", "img/l.svg"))

@@ -62,7 +62,7 @@ def _break_cycles(site: BuiltSite) -> None:
 
 def _note_copies(env: BuildEnvironment, docname: str, new: list[Destination | None]) -> None:
     """With the dependency, a changed or deleted file has its page read and written again."""
-    for kind, target, _, _ in filter(None, new):
+    for kind, target, *_ in filter(None, new):
         if kind in ("download", "image"):
             (env.dlfiles if kind == "download" else env.images).add_file(docname, target)
             env.note_dependency(env.srcdir / target, docname=docname)

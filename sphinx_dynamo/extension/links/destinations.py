@@ -33,7 +33,10 @@ def destination_of(
         return _page(site, link, outcome)
     names_source = link.target.partition("#")[0].endswith(site.suffixes)
     is_raw_output = link.tentative and link.kind != LinkKind.LINK and not names_source
-    if is_raw_output or (_is_absolute(link) and not link.target.startswith(SOURCE_SCHEME)):
+    is_url = _is_absolute(link) and not (
+        outcome.route and outcome.route.beside
+    )  # as `a:b.md` is not
+    if is_raw_output or (is_url and not link.target.startswith(SOURCE_SCHEME)):
         return None if is_raw_output or site.expand_scheme(link.target) else _as_written(link)
     if outcome.kind == PAGE:
         return _page(site, link, outcome)
@@ -83,7 +86,9 @@ def _page(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
         if outcome.address
         else site.env.domains.standard_domain.labels.get(link.target.lower())
     )
-    return Destination("page", docname, outcome.fragment, label[2] if label else title)
+    address = outcome.address  # a query on a source file, as `?plain=1`, is meant for the host
+    query = address.query if address and not address.path.endswith(site.suffixes) else ""
+    return Destination("page", docname, outcome.fragment, label[2] if label else title, query)
 
 
 def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
@@ -107,4 +112,4 @@ def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
             address.query if address else ""
         )
         return Destination("url", url + f"#{quote(outcome.fragment)}" * bool(outcome.fragment))
-    return Destination("download", from_source) if outcome.kind == FILE else _TEXT
+    return Destination("download", from_source, tail) if outcome.kind == FILE else _TEXT

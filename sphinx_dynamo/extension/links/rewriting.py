@@ -34,7 +34,7 @@ class RewriteLinks(SphinxPostTransform):
                 self._rewrite(node, docname, destinations[-1])
 
     def _rewrite(self, node: nodes.Element, docname: str, destination: Destination) -> None:
-        kind, target, fragment, title = destination
+        kind, target, fragment, title, _ = destination
         if node.get("reftype") in ("doc", "any") and kind == "page":
             node["reftarget"] = "/" + target
             return
@@ -58,7 +58,10 @@ class RewriteLinks(SphinxPostTransform):
     def _node_for(
         self, destination: Destination, docname: str, content: list[Any]
     ) -> nodes.Element:
-        kind, target, fragment, _ = destination
+        kind, target, fragment, _, query = destination
+        is_for_browser = self.builder.name in ("html", "dirhtml")
+        if is_for_browser and (query or (kind == "download" and fragment)):
+            return nodes.reference("", "", *content, refuri=self._href(destination, docname))
         if kind == "page":
             if fragment and self.builder.name == "singlehtml":  # or the URL gets two fragments
                 docname = target
@@ -73,12 +76,14 @@ class RewriteLinks(SphinxPostTransform):
         return nodes.reference("", "", *content, refuri=self._href(destination, docname))
 
     def _href(self, destination: Destination, docname: str) -> str:
-        kind, target, fragment, _ = destination
+        kind, target, fragment, _, query = destination
         if kind == "url":
             return target
         if kind == "page":
             page = self.builder.get_relative_uri(docname, target)
-            return f"{page.partition('#')[0]}#{fragment}" if fragment else page or "#"
+            page, _, start = page.partition("#")  # as singlehtml gives it
+            fragment = fragment or start
+            return page + query + f"#{fragment}" * bool(fragment) or "#"
         if kind == "download":
             target = f"_downloads/{self.env.dlfiles.add_file(docname, target).as_posix()}"
         elif kind == "image":

@@ -71,9 +71,11 @@ class Walker:
     def __init__(self, tree: Tree, cache: Cache) -> None:
         self._tree, self._cache = tree, cache
         self.found = Navigation([], [], [], [])
+        self._libraries: list[str] = []
 
     def site(self, config: Table, base: str) -> Navigation:
         top = _Position(base, Scope(base))
+        self._libraries = list(config.table("libraries"))
         self._add(top, "", config.place)
         if "versions" in config:
             self._versions(config.sequence("versions"), top)
@@ -169,9 +171,7 @@ class Walker:
         elif "link" in item:
             self._link(item)
         elif "folder" in item:
-            if folder := self._path(item, "folder", "folder"):
-                position = self._step(item, "", above, file_slug(paths.name(folder)))
-                self._folder(folder, position, item.place, is_true(item, "skip-slug"))
+            self._folder_item(item, above)
         elif key := next((key for key in ("changelog", "blog") if key in item), None):
             self._changelog(item, key, self._step(item, "title", above, key))
         elif key := next((key for key in ("api", "library") if key in item), None):
@@ -181,6 +181,16 @@ class Walker:
             self._add(position, "", item.place, is_open=True)
             self._add_page(position, self._path(item, "summary"), item.place)
             self._pages_in_api(item.sequence("layout"), position)
+
+    def _folder_item(self, item: Table, above: _Position) -> None:
+        folder, written = self._path(item, "folder", "folder"), item.text("folder") or ""
+        position = self._step(item, "", above, file_slug(paths.name(folder or written.rstrip("/"))))
+        if folder and self._tree.files_under(self._tree.real(folder)):
+            self._folder(folder, position, item.place, is_true(item, "skip-slug"))
+            return
+        # It is generated, as a library's pages are, whose slugs start with the library's name.
+        for url in (position.url, *map(above.scope.full_url, self._libraries)):
+            self._add(position._replace(url=url), "", item.place, is_open=True)
 
     def _pages_in_api(self, layout: list[Node], above: _Position) -> None:
         """An API layout mixes pages and sections with endpoints and packages."""

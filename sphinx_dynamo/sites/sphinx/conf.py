@@ -6,8 +6,9 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sphinx_dynamo.findings.finding import InputError, Place
+from sphinx_dynamo.findings.finding import Finding, InputError, Place
 from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.settings import CONF_PREFIX, Settings, overlay
 
 _SPHINX_NAMES = {"project", "extensions", "html_theme", "master_doc", "root_doc", "*"}
 _CHANGING_METHODS = {"append", "extend", "insert", "remove", "pop", "update", "clear", "setdefault"}
@@ -101,6 +102,16 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                 yield from (alias.asname or alias.name for alias in aliases)
             case ast.Call(ast.Name("exec" | "globals")) if node not in only_read:
                 yield "*"
+
+
+def with_conf(settings: Settings, conf: Conf, tree: Tree) -> tuple[Settings, list[Finding]]:
+    """`settings` with the literal `dynamo_*` values, and the faults of those."""
+    values = {
+        name.removeprefix(CONF_PREFIX): value
+        for name, value in conf.values.items()
+        if name.startswith(CONF_PREFIX) and conf.knows(name) and value is not None
+    }
+    return overlay(settings, values, tree, conf.path, CONF_PREFIX)
 
 
 def read_conf_or_nothing(tree: Tree, path: str) -> Conf:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 
-from sphinx_dynamo.markup.document import MYST, OBJECTS, OPAQUE, ORPHAN, Document
+from sphinx_dynamo.markup.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, ORPHAN, Document
 from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
 from sphinx_dynamo.sites.site import Anchors, Origin, Site
 from sphinx_dynamo.sites.sphinx.conf import Conf
-
-_POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
-"""A line that a directive such as `autosummary` could take for a page."""
+from sphinx_dynamo.sites.sphinx.sources import POSSIBLE_ENTRY
 
 
 class Outlines:
@@ -52,6 +50,8 @@ class Outlines:
             ids = heading_aliases(headings)
             for name in outline.labels:
                 ids[name] = ids[name.lower()] = docutils_id(name)
+            if conf.has_extension("sphinx.ext.autosectionlabel"):
+                ids = {title.lower(): heading_id for title, heading_id in headings} | ids
             ids.update({name: name for name in (*ids.values(), *outline.ids)})
             has_own_slugs = "myst_heading_slug_func" in conf.names
             return Anchors(ids, not (self.has_unseen_ids(page) or has_own_slugs), has_numbered=True)
@@ -100,9 +100,10 @@ class Outlines:
                 for reading in site.readings()
                 if OPAQUE in self.of(reading.page).traits
                 for piece in site.pieces(reading)
-                if not site.library.problems(piece.file, piece.dialect)
+                if piece.dialect != NOTEBOOK
+                and not site.library.problems(piece.file, piece.dialect)
             }
-            entries = {e for f in files for e in _POSSIBLE_ENTRY.findall(site.tree.read_text(f))}
+            entries = {e for f in files for e in POSSIBLE_ENTRY.findall(site.tree.read_text(f))}
             return {name for entry in entries for name in re.split("[./]", entry)}
 
         return site.once("possible-entries", collect)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -20,13 +19,15 @@ from sphinx_dynamo.markup.document import (
 )
 from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import CommitTree, Tree
+from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
 from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
 from sphinx_dynamo.sites.sphinx import link_forms, names, outputs
 from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
+from sphinx_dynamo.sites.sphinx.external_toc import toc_file, toc_links
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
+from sphinx_dynamo.sites.sphinx.recipe_pages import generated_recipe_pages
 from sphinx_dynamo.sites.sphinx.redirects import SphinxRedirects
 from sphinx_dynamo.sites.sphinx.sources import (
     MARKDOWN_EXTENSIONS,
@@ -36,6 +37,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
     source_dialects,
     source_files,
     source_folder,
+    with_implied_markdown,
 )
 from sphinx_dynamo.sites.urls import Listing, Served
 
@@ -56,6 +58,7 @@ class SphinxSite(Site):
         self.conf_path = conf.path
         self.redirects, self._outlines = SphinxRedirects(self, conf), Outlines(self, conf)
         self._unseen = names.UnseenNames(self, conf, self._outlines)
+        self._toc = toc_file(self.tree, conf, root)
         self.dialects = source_dialects(conf)
         self.suffixes = tuple(self.dialects)
         self.base_url = conf.get("html_baseurl", str, "") if conf.knows("html_baseurl") else ""
@@ -64,7 +67,7 @@ class SphinxSite(Site):
         path = self.conf_path if root is None else paths.join(root, "conf.py")
         if tree.kind(path) != "file":
             return None
-        conf = read_conf_or_nothing(tree, path)
+        conf = with_implied_markdown(tree, read_conf_or_nothing(tree, path))
         return SphinxSite(
             self.project,
             self.root if root is None else source_folder(tree, conf),
@@ -111,7 +114,7 @@ class SphinxSite(Site):
         files = self.tree.files_under(self.root)
         return [Origin(file, "", self) for file in files if self.root and file.endswith(".rst")]
 
-    def docstring_files(self) -> list[Origin]:
+    def docstring_files(self) -> list[str]:
         def refers_to_pages(file: str) -> bool:
             return bool(self.library.document(file, DOCSTRINGS).links)
 
@@ -121,12 +124,7 @@ class SphinxSite(Site):
             )
             return [f for f in files if not self.project.is_excluded(f) and refers_to_pages(f)]
 
-        shows_docstrings = self.conf.has_extension(*_AUTODOC)
-        return (
-            [Origin(file, "", self) for file in self.stored("docstrings", find)]
-            if shows_docstrings
-            else []
-        )
+        return list(self.stored("docstrings", find)) if self.conf.has_extension(*_AUTODOC) else []
 
     def listings(self) -> list[Listing]:
         def find() -> list[Listing]:
@@ -142,30 +140,7 @@ class SphinxSite(Site):
 
     def recipe_pages(self) -> dict[str, str]:
         """The document names that a build generates, each with the page that lists it."""
-        from sphinx_dynamo.catalog.discovery import has_catalog
-
-        def generated() -> dict[str, str]:
-            from sphinx_dynamo.catalog.pages import generated_pages
-
-            authored = [file for file in self._source_files() if self.tree.kind(file)]
-            shown = filter(self._may_show_recipes, authored) if is_past else authored
-            origins = (Origin(self.tree.real(page), page, self) for page in shown)
-            uses = [use for origin in origins for use in self.uses(origin)]
-            return generated_pages(project, self.root, self.settings.recipe_pages, uses, authored)
-
-        is_past = isinstance(self.tree, CommitTree)
-        project = self.project.at(self.tree, self.cache) if is_past else self.project
-        if self.tree is not project.tree or not has_catalog(project):
-            return {}
-        pages: dict[str, str] = self.stored("recipe-pages", generated)
-        return pages
-
-    def _may_show_recipes(self, page: str) -> bool:
-        """A quick look, which spares scanning every page of an earlier commit."""
-        with contextlib.suppress(InputError):
-            content = self.tree.read_bytes(page)
-            return b"recipe" in content or b"include" in content
-        return False
+        return self.once("recipe-pages", lambda: generated_recipe_pages(self, self._source_files()))
 
     def scanned_links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
         default_role = self.conf.get("default_role", str, "")
@@ -203,12 +178,18 @@ class SphinxSite(Site):
         except InputError:
             return Piece(path, dialect)
 
+    def definition_links(self) -> list[tuple[str, Link]]:
+        toc = self._toc
+        return [(toc, link) for link in toc_links(self.tree, toc)] if toc else []
+
     def anchors(self, page: str) -> Anchors:
         return self._outlines.anchors(page)
 
     # Links
 
     def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        if origin.file == self._toc:
+            origin = origin._replace(file=paths.join(self.root, paths.name(origin.file)))
         return link_forms.routes(kind, path, origin, self.root, self.suffixes)
 
     def own_prefix(self, url: str) -> str | None:
@@ -272,11 +253,7 @@ class SphinxSite(Site):
     def navigation_roots(self) -> list[str] | None:
         conf = self.conf
         root = self.served(root_doc(conf))
-        if (
-            not root
-            or not conf.knows(*_NAVIGATION_SETTINGS)
-            or conf.has_extension("sphinx_external_toc")
-        ):
+        if not root or not conf.knows(*_NAVIGATION_SETTINGS) or self._toc:
             return None
         return [root.page]
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.markup.document import MYST, RST
+from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.markup.document import MYST, NOTEBOOK, RST
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.sites.sphinx.conf import Conf
@@ -12,6 +15,8 @@ from sphinx_dynamo.sites.sphinx.conf import Conf
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
 PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
 _SOURCE_FOLDERS = ("source", "src", "content", "pages", "docs", "doc", "rst")
+POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
+"""A line that a directive such as `toctree` or `autosummary` could take for a page."""
 _NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
 
 
@@ -34,12 +39,32 @@ def _as_list(value: str | list[str] | tuple[str, ...]) -> list[str]:
 def _dialect(suffix: str, parser: object) -> str | None:
     if suffix == ".md" or parser == "markdown":
         return MYST
-    return RST if parser in (None, "restructuredtext") and suffix != ".ipynb" else None
+    if suffix == ".ipynb":
+        return NOTEBOOK
+    return RST if parser in (None, "restructuredtext") else None
 
 
 def root_doc(conf: Conf) -> str:
     name: str = conf.get("root_doc", str, conf.get("master_doc", str, "index"))
     return name
+
+
+def with_implied_markdown(tree: Tree, conf: Conf) -> Conf:
+    """A company's own extension often loads MyST, and only the site's files show that."""
+    listed, home = conf.strings("extensions"), paths.parent(conf.path)
+    if ".md" in source_dialects(conf) or all(name.startswith("sphinx.") for name in listed):
+        return conf
+    root, entries = paths.join(home, root_doc(conf) + ".rst"), []
+    with contextlib.suppress(InputError):
+        entries += POSSIBLE_ENTRY.findall(tree.read_text(root) if tree.kind(root) else "")
+    is_markdown_root = tree.kind(paths.without_suffix(root) + ".md") and not tree.kind(root)
+    names = {paths.name(file) for file in tree.files_under(home)}  # wherever a move has put them
+    stems = (paths.name(entry).removesuffix(".md") for entry in entries)
+    if is_markdown_root or any(
+        stem + ".md" in names and stem + ".rst" not in names for stem in stems
+    ):
+        return conf._replace(values={**conf.values, "extensions": [*listed, "myst_parser"]})
+    return conf
 
 
 def source_folder(tree: Tree, conf: Conf) -> str:
