@@ -16,9 +16,10 @@ from typing import NamedTuple
 
 from large_repository import break_links, generate, moves
 
-CHECK = [sys.executable, "-m", "sphinx_dynamo", "check"]
+SCRIPTS = Path(sys.executable).parent
+CHECK = [str(SCRIPTS / "sphinx-dynamo"), "check"]
 COLD = [*CHECK, "--no-cache"]
-BUILD = [sys.executable, "-m", "sphinx", "-q"]
+BUILD = [str(SCRIPTS / "sphinx-build"), "-q"]
 WITH_US = ["-D", "extensions=myst_parser,sphinx_design,sphinx_dynamo"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if "BYTECODE" not in name}
 ENVIRONMENT |= {"FERN_DISABLE_TELEMETRY": "true", "FERN_NO_VERSION_REDIRECTION": "true"}
@@ -82,8 +83,10 @@ def against_sphinx(site: Path, out: Path) -> None:
 
     compare("cold build / without", build("ours", "-E", *WITH_US), build("stock", "-E"), 1.05)
     compare("rebuild / without", build("ours", *WITH_US, runs=15), build("stock", runs=15), 1.2)
-    dummy = build("dummy", "-E", "-b", "dummy", runs=3)
-    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=25), dummy, 1 / 20)
+    dummy = build("dummy", "-E", "-b", "dummy")
+    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=9), dummy, 1 / 20)
+    first = Job(CHECK, site, lambda: restore(site), runs=9)
+    compare("the same, writing the cache", first, dummy, 1 / 20)
 
 
 def against_fern(site: Path) -> None:
@@ -105,7 +108,8 @@ def against_lychee(name: str, site: Path, page: str, measure: str) -> None:
     options = ["--offline", "--include-fragments", "--root-dir", site, "--files-from", listing]
     lychee = Job(["lychee", *map(str, options)], site)
     compare(f"cold check / lychee, {name}", Job(COLD, site), lychee, 3, "cpu")
-    Job(CHECK, site).cost()
+    time.sleep(2)  # a file just written is read again by each run, as it may change unseen
+    Job(CHECK, site, edit).cost()
     compare(f"check after an edit / lychee, {name}", Job(CHECK, site, edit), lychee, 0.5, measure)
     restore(site)
 

@@ -55,14 +55,15 @@ def missing_anchor(
     where = "this page" if path in (origin.file, origin.page) else path
     message = f"{where} has no heading or id #{fragment}"
     letters = _letters(fragment)
-    alike = sorted(name for name in anchors.ids if letters and _letters(name) == letters)
+    names = sorted(name for name in anchors.ids if " " not in name)  # a label may hold spaces
+    alike = [name for name in names if letters and _letters(name) == letters]
     if len({anchors.ids[name] for name in alike}) == 1:
         same = [name for name in alike if name.lower() == fragment.lower()]
         # The slug that GitHub also knows is preferred to the id that only Sphinx does.
         best = (same or sorted(alike, key=lambda name: anchors.ids[name] == name))[0]
         fix = f"{link.target.partition('#')[0]}#{best}"
         return fault("link-anchor", link, origin, message, fix, certain=bool(same))
-    if near := nearest(fragment, anchors.ids, cutoff=70):
+    if near := nearest(fragment, names, cutoff=70):
         message += f"; did you mean #{near}?"
     return fault("link-anchor", link, origin, message)
 

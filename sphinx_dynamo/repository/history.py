@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.cache import Cache
 from sphinx_dynamo.repository.git import Git
-from sphinx_dynamo.repository.renames import Renames, committed_renames, uncommitted_renames
+from sphinx_dynamo.repository.renames import (
+    Renames,
+    committed_renames,
+    is_document,
+    uncommitted_renames,
+)
 from sphinx_dynamo.repository.working_tree import WorkingTree
 
 MAX_COMMITS = 10_000
@@ -45,6 +50,8 @@ class History:
         git = tree.git
         cache.define("commit", lambda _: f"{git.head} {git.shallow_ends}" if git else "")
         cache.define("unedited-source", self._unedited_source)
+        if git and git.head and cache.is_cold:
+            git.start(*_STAGED)  # the first relative link will need it
 
     def trace(self, path: str, since_step: int | None = None) -> Move | None:
         """Where a file or folder is now, if it moved.
@@ -57,7 +64,7 @@ class History:
         move, step = None, deleted[path][0] if since_step is None else since_step
         while later := [s for s in deleted.get(path, ()) if s <= step]:
             commit = self._log().commits[later[-1]]
-            renamed = self._renames(commit).get(path)
+            renamed = self._renames(commit, path).get(path)
             if renamed is None:
                 break
             path, step = renamed[0], later[-1] - 1
@@ -73,10 +80,10 @@ class History:
         log, step = self._log(), 0
         while earlier := [s for s in log.added.get(path, ()) if s >= step]:
             commit = log.commits[earlier[0]]
-            old = self._sources(commit).get(path)
+            old = self._source(commit, path)
             if old is None:
                 return
-            yield old, earlier[0], Move(path, commit, self._renames(commit)[old][1])
+            yield old, earlier[0], Move(path, commit, self._renames(commit, path)[old][1])
             path, step = old, earlier[0] + 1
 
     def text_before(self, move: Move, old: str) -> bytes:
@@ -100,7 +107,7 @@ class History:
         ):
             return None
 
-        old = self._sources(UNCOMMITTED).get(path)
+        old = self._source(UNCOMMITTED, path)
         committed = old and git.blob(f"HEAD:{old}")
         if not committed or self._tree.kind(path) != "file":
             return None
@@ -174,24 +181,25 @@ class History:
 
         return self._cache.stored("history:uncommitted", compare)
 
-    def _sources(self, commit: str) -> dict[str, str]:
-        return self._cache.once(
-            f"history:sources:{commit}",
-            lambda: {new: old for old, (new, _) in self._renames(commit).items()},
-        )
+    def _source(self, commit: str, path: str) -> str | None:
+        def sources() -> dict[str, str]:
+            return {new: old for old, (new, _) in self._renames(commit, path).items()}
 
-    def _renames(self, commit: str) -> Renames:
-        git = self._tree.git
+        return self._cache.once(f"history:sources:{commit}:{is_document(path)}", sources).get(path)
+
+    def _renames(self, commit: str, like: str) -> Renames:
+        """At least those of the files of one kind."""
+        git, of_documents = self._tree.git, bool(commit) and is_document(like)
         assert git is not None
 
         def detect() -> Renames:
             if commit:
-                return committed_renames(git, commit)
+                return committed_renames(git, commit, of_documents)
             for path in self._uncommitted(git)[2]:
                 self._cache.depend("stamp", path)
             return uncommitted_renames(git, self._tree.files)
 
-        renames: Renames = self.stored(f"renames:{commit}", detect)
+        renames: Renames = self.stored(f"renames:{commit}:{of_documents}", detect)
         return renames
 
 

@@ -10,11 +10,18 @@ Renames = dict[str, tuple[str, bool]]
 """Old path to the new one, and whether that pairing is certain."""
 
 _EMPTY_BLOBS = ("e69de29", "473a0f4")  # in SHA-1 and SHA-256
+_DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".txt", ".inc", ".ipynb", ".html")
 _MARKER_FILES = ("__init__.py", "py.typed", ".gitkeep", ".keep")
 
 
-def committed_renames(git: Git, commit: str) -> Renames:
-    return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit])
+def is_document(path: str) -> bool:
+    return paths.suffix(path) in _DOCUMENT_SUFFIXES
+
+
+def committed_renames(git: Git, commit: str, of_documents: bool) -> Renames:
+    """Git compares each deleted file with each new one. Leaving code out spares most of that."""
+    among = [f":(icase)*{suffix}" for suffix in _DOCUMENT_SUFFIXES if of_documents]
+    return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit, "--", *among])
 
 
 def uncommitted_renames(git: Git, files: set[str]) -> Renames:
@@ -35,17 +42,17 @@ def uncommitted_renames(git: Git, files: set[str]) -> Renames:
         if os.path.exists(index):
             shutil.copy2(index, env["GIT_INDEX_FILE"])
         git.ask("-c", "core.splitIndex=false", "add", "--intent-to-add", ".", env=env)
-        on_disk = _detect_renames(git, ["diff-index", "HEAD"], env)
+        on_disk = _detect_renames(git, ["diff-index", "HEAD", "--"], env)
     # The index still has a page as `git mv` left it, however much it was edited since.
-    staged = _detect_renames(git, ["diff-index", "--cached", "HEAD"])
+    staged = _detect_renames(git, ["diff-index", "--cached", "HEAD", "--"])
     return on_disk | {old: new for old, new in staged.items() if new[0] in files}
 
 
 def _detect_renames(git: Git, command: list[str], env: dict[str, str] | None = None) -> Renames:
     options = ["-z", "--raw", "--diff-filter=RD", "-l5000"]
-    raw = git.ask(command[0], *options, "-M", *command[1:], "--", env=env)
+    raw = git.ask(command[0], *options, "-M", *command[1:], env=env)
     if raw is None:  # a partial clone lacks the old contents, but can pair identical files
-        raw = git.ask(command[0], *options, "-M100%", *command[1:], "--", env=env)
+        raw = git.ask(command[0], *options, "-M100%", *command[1:], env=env)
     twins: dict[str, tuple[list[str], list[str]]] = {}
     fields = iter((raw or "").split("\0")[:-1])
     for header in fields:
