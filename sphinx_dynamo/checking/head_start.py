@@ -28,6 +28,7 @@ def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
     if len(files) < _FEWEST_FILES:
         return
     tasks = _tasks(survey, files, bases)
+    project.history.unedited_source(files[0])  # both processes would ask git the same
     # Each byte in this pipe is a task, which goes to whichever process reads it first.
     queue, filler = os.pipe()
     os.write(filler, bytes(range(len(tasks))))

@@ -21,7 +21,7 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
-_DESTINATION = rb"[\s>]*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))"
+_DESTINATION = rb"[\s>]*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]++|\\.?)*+))"
 _INLINE_DESTINATION = re.compile(rb"\]\(" + _DESTINATION)
 _DEFINITION = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:" + _DESTINATION, re.S)
 _BARE_URL = re.compile(BARE_URL)
@@ -69,7 +69,8 @@ class MarkdownScanner:
             if "Text" in event or "End" in event:
                 continue
             if "Start" in event:
-                if type(start := event["Start"]) is not str or start == "HtmlBlock":
+                start = event["Start"]
+                if start == "HtmlBlock" or (type(start) is not str and "List" not in start):
                     self._start(start, base + span["start"], base + span["end"], events, base)
             elif "Code" in event:
                 first, last = span["start"], span["end"]

@@ -62,7 +62,7 @@ class MystScanner(MarkdownScanner):
     def mask(self, data: bytes) -> bytes:
         if b":::" in data:
             data = _COLON_FENCE.sub(lambda match: match[1] + b"~" * len(match[2]), data)
-        if _MAY_HAVE_COMMENT.search(b"\n" + data):
+        if b"%" in data and _MAY_HAVE_COMMENT.search(b"\n" + data):
             data = _COMMENT.sub(lambda match: match[1] + blanked(match[2]), data)
         if b"$$" in data:
             for label in _EQUATION_LABEL.findall(data):
@@ -76,7 +76,8 @@ class MystScanner(MarkdownScanner):
             for match in pattern.finditer(data) if hint in data else ():
                 if self.is_running_text(base + match.start(1)):
                     self.out.document.labels.append(match[1].decode(errors="ignore").strip())
-        if any(self.is_running_text(base + m.start()) for m in re.finditer(rb"\{\{", data)):
+        braces = re.finditer(rb"\{\{", data) if b"{{" in data else ()
+        if any(self.is_running_text(base + match.start()) for match in braces):
             self.out.trait(OPAQUE)  # a substitution may hold anything
 
     def marked_code(self, start: int, end: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+_NOT_ID = re.compile("[^a-z0-9]+")
 _NOT_WORD = re.compile(r"[^\w\- ]")
 _NOT_ASCII_WORD = re.compile(r"[^a-z0-9_\- ]")
 
@@ -25,7 +26,7 @@ def myst_slug(title: str) -> str:
 
 def docutils_id(title: str) -> str:
     if title.isascii():
-        return re.sub("[^a-z0-9]+", "-", title.lower()).lstrip("-0123456789").rstrip("-")
+        return _NOT_ID.sub("-", title.lower()).lstrip("-0123456789").rstrip("-")
     from myst_parser.slugs import docutils_slugify  # has the table of special letters
 
     return docutils_slugify(title)
