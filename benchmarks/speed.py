@@ -82,7 +82,7 @@ def against_sphinx(site: Path, out: Path) -> None:
         return Job([*BUILD, *options, "docs", str(out / name)], site, runs=runs)
 
     compare("cold build / without", build("ours", "-E", *WITH_US), build("stock", "-E"), 1.05)
-    compare("rebuild / without", build("ours", *WITH_US, runs=15), build("stock", runs=15), 1.2)
+    compare("rebuild / without", build("ours", *WITH_US, runs=31), build("stock", runs=31), 1.2)
     dummy = build("dummy", "-E", "-b", "dummy")
     compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=9), dummy, 1 / 20)
     first = Job(CHECK, site, lambda: restore(site), runs=9)

@@ -13,6 +13,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Collection
+from importlib.util import source_hash
 from typing import Any, TypeVar
 
 from sphinx_dynamo.repository.snapshot import UNRECORDED, Snapshot, encode, pack
@@ -26,10 +27,8 @@ _READS_PER_WRITE = 3
 
 
 def digest(text: str) -> str:
-    """A short fact that stands for a long one."""
-    from hashlib import blake2b  # slow to import, and a run with no cache needs none
-
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
+    """A short fact that stands for a long one. hashlib would take milliseconds to import."""
+    return source_hash(text.encode(errors="surrogatepass")).hex()
 
 
 class Cache:

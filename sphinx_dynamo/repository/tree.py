@@ -53,16 +53,9 @@ class Tree(ABC):
             return files
         return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
 
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.files:
-            found.setdefault(path[path.rfind("/") + 1 :], []).append(path)
-        return found
-
     def named(self, *names: str) -> list[str]:
         """The listed files with one of these base names, sorted."""
-        return sorted(path for name in names for path in self._by_name.get(name, ()))
+        return [p for p in self._sorted_files if p.endswith(names) and paths.name(p) in names]
 
     def real(self, path: str) -> str:
         """`path` with its symlinks followed. It may not exist, or lie outside the repository."""
