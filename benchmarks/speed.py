@@ -78,14 +78,14 @@ def restore(folder: Path, ref: str = "HEAD") -> None:
 
 
 def against_sphinx(site: Path, out: Path) -> None:
-    def build(name: str, *options: str, runs: int = 9) -> Job:
+    def build(name: str, *options: str, runs: int = 15) -> Job:
         return Job([*BUILD, *options, "docs", str(out / name)], site, runs=runs)
 
     compare("cold build / without", build("ours", "-E", *WITH_US), build("stock", "-E"), 1.05)
     compare("rebuild / without", build("ours", *WITH_US, runs=31), build("stock", runs=31), 1.2)
     dummy = build("dummy", "-E", "-b", "dummy")
-    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=9), dummy, 1 / 20)
-    first = Job(CHECK, site, lambda: restore(site), runs=9)
+    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=15), dummy, 1 / 20)
+    first = Job(CHECK, site, lambda: restore(site), runs=15)
     compare("the same, writing the cache", first, dummy, 1 / 20)
 
 
