@@ -22,6 +22,10 @@ LINK_NUMBERS = "dynamo_links"
 """Set on each node that holds links: its document's name, and their numbers in the record."""
 
 
+Conditions = tuple[tuple[str, str], ...]
+"""The name and the expression of each `only` and `ifconfig` around a node."""
+
+
 class Destination(NamedTuple):
     kind: Literal["page", "url", "download", "image", "output", "text"]
     target: str = ""
@@ -41,6 +45,9 @@ class PageRecord:
     """Each link, with the file it is written in."""
     anchors: dict[str, str] = field(default_factory=dict)
     """Each fragment that a link may use, and the id it stands for."""
+    shown_links: dict[int, Conditions] = field(default_factory=dict)
+    """The number of each link that a reader can meet, and when."""
+    conditional_ids: dict[str, Conditions] = field(default_factory=dict)
     titles: dict[str, str] = field(default_factory=dict)
     """The title of each section, by id."""
     references: set[str] = field(default_factory=set)

@@ -88,7 +88,9 @@ def _spell_repair(
     page = site.page_at(repair.target) if site else None
     if site and site.reads_as_url(link, address) and not page:
         return None
-    shared = site and repair.page_moved and route_for_every_page(repair.route, origin, site.root)
+    shared = (
+        site and repair.page_moved and route_for_every_page(repair.route, link, origin, site.root)
+    )
     return respell(link, origin, address, shared or repair.route, repair.target, bool(page))
 
 

@@ -49,8 +49,10 @@ def respell(
     return spelled
 
 
-def route_for_every_page(route: Route, origin: Origin, site_root: str) -> Route | None:
+def route_for_every_page(route: Route, link: Link, origin: Origin, site_root: str) -> Route | None:
     """A path that is read from the including page must not suit just the one page that moved."""
+    if link.kind in (LinkKind.RAW_HTML, LinkKind.DATA):
+        return None  # to docutils, `/` is the root of the disk
     site = origin.site
     is_included = site and origin.page and site.tree.real(origin.page) != origin.file
     if is_included and route.beside == origin.page and not route.prefix:

@@ -123,7 +123,12 @@ def note_directive(out: Collector, directive: Directive) -> None:
         out.possible_link(LinkKind.FILE, *argument)
     for option, span in spans.items():
         if options[option] and (kind := _option_kind(name, option, options)):
-            out.link(kind, *span)
+            is_html = kind == LinkKind.DATA and _is_raw_html(out, directive)
+            out.link(LinkKind.RAW_HTML if is_html else kind, *span)
+
+
+def _is_raw_html(out: Collector, directive: Directive) -> bool:
+    return directive.name == "raw" and "html" in out.text(*directive.argument).lower().split()
 
 
 def note_equation(out: Collector, label: str) -> None:
@@ -151,9 +156,9 @@ def _option_kind(name: str, option: str, options: dict[str, str]) -> str | None:
             return _REFERENCE_TYPES.get(options.get("link-type", "url"))
         if option in ("img-top", "img-bottom", "img-background"):
             return LinkKind.IMAGE
-    if (name, option) in (("csv-table", "file"), ("raw", "file"), ("literalinclude", "diff")):
-        return LinkKind.FILE
-    return None
+    if name in ("csv-table", "raw") and option == "file":
+        return LinkKind.DATA
+    return LinkKind.FILE if (name, option) == ("literalinclude", "diff") else None
 
 
 def prose_options(directive: Directive) -> list[Span]:
@@ -164,7 +169,7 @@ def prose_options(directive: Directive) -> list[Span]:
 
 def note_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:
     """Record the links in content that is not prose. `body` starts at the offset `base`."""
-    if directive.name == "raw" and "html" in out.text(*directive.argument).split():
+    if _is_raw_html(out, directive):
         scan_html(out, body, base)
     elif directive.name == "toctree":
         detail = [out.position(directive.start)[0], "hidden" in directive.options]

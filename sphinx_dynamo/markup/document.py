@@ -10,6 +10,7 @@ MDX: Final = "mdx"
 RST: Final = "rst"
 NOTEBOOK: Final = "notebook"
 DOCSTRINGS: Final = "docstrings"
+HTML: Final = "html"
 
 
 class LinkKind:
@@ -34,6 +35,10 @@ class LinkKind:
     """A toctree entry with wildcards."""
     INCLUDE: Final = "include"
     """A file whose markup becomes part of the page: `include`, or a Fern snippet."""
+    RAW_HTML: Final = "raw html"
+    """A file that `raw` puts into the page."""
+    DATA: Final = "data"
+    """Any other `:file:` of `raw` or `csv-table`."""
     FILE: Final = "file"
     """Any other file that a directive or role reads: `literalinclude`, `download`."""
     MODULE: Final = "module"
@@ -47,6 +52,10 @@ class LinkKind:
 CLICKABLE = (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL)
 ROLE_KINDS = (LinkKind.DOC, LinkKind.REF, LinkKind.ANY)
 """The kinds that a Sphinx role gives."""
+INCLUDE_KINDS = (LinkKind.INCLUDE, LinkKind.RAW_HTML)
+"""The kinds that bring another file's links and ids into the page."""
+READ_KINDS = (*INCLUDE_KINDS, LinkKind.DATA, LinkKind.FILE)
+"""The kinds that name a file for the build to read."""
 
 
 class Link(NamedTuple):

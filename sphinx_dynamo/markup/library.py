@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from sphinx_dynamo.findings.finding import Finding, InputError, restore_findings
-from sphinx_dynamo.markup.document import NOTEBOOK, OPAQUE, Document, LinkKind
+from sphinx_dynamo.markup.document import INCLUDE_KINDS, NOTEBOOK, OPAQUE, Document
 from sphinx_dynamo.markup.scan import scan
 from sphinx_dynamo.repository.cache import Cache, digest
 from sphinx_dynamo.repository.tree import Tree
@@ -52,7 +52,7 @@ class Library:
 
         def summarise() -> str:
             page = Document.restore(self._stored_scan(path, dialect)[0])
-            includes = [(x.target, x.detail) for x in page.links if x.kind == LinkKind.INCLUDE]
+            includes = [(x.kind, x.target, x.detail) for x in page.links if x.kind in INCLUDE_KINDS]
             titles = [(h.level, h.text, h.explicit_id) for h in page.headings]
             return digest(ascii((includes, titles, page.ids, page.labels, page.traits)))
 

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from sphinx_dynamo.markup.document import DOCSTRINGS, GITHUB, MDX, MYST, NOTEBOOK, RST, Document
+from sphinx_dynamo.markup.document import (
+    DOCSTRINGS,
+    GITHUB,
+    HTML,
+    MDX,
+    MYST,
+    NOTEBOOK,
+    RST,
+    Document,
+)
 from sphinx_dynamo.repository import paths
 
 DIALECTS = {".md": GITHUB, ".markdown": GITHUB, ".mdx": MDX, ".rst": RST}
@@ -30,6 +39,10 @@ def scan(text: str, path: str, dialect: str) -> Document:
         from sphinx_dynamo.markup.docstrings import scan_docstrings
 
         scan_docstrings(out)
+    elif dialect == HTML:
+        from sphinx_dynamo.markup.html import scan_html
+
+        scan_html(out, out.data, 0)
     elif dialect == NOTEBOOK:
         from sphinx_dynamo.markup.notebook import scan_notebook
 

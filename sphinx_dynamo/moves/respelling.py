@@ -31,10 +31,8 @@ class Respelling:
         if target in route.candidates(address.path):
             return None
         if route.base != outcome.route.base and origin.site:
-            route = (
-                route_for_every_page(outcome.route, origin, self._new_base(origin.site.root))
-                or route
-            )
+            root = self._new_base(origin.site.root)
+            route = route_for_every_page(outcome.route, link, origin, root) or route
         site = origin.site or next((s for s in self._sites if s.page_at(outcome.path)), None)
         planned = site and self._sites[site]
         is_page = planned is None or planned.page_at(target) or (site and site.page_at(target))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from sphinx_dynamo.findings.finding import END_OF_FILE, Finding
-from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.markup.document import HTML, INCLUDE_KINDS, Link, LinkKind, Use
 from sphinx_dynamo.markup.library import Library
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -173,7 +173,7 @@ class Site(ABC):
             trails = {pieces[0]: {pieces[0]}}
             for piece in pieces if self.may_include(origin) else ():
                 for link in self.library.outline(piece.file, piece.dialect).links:
-                    if link.kind != LinkKind.INCLUDE or not self._shows(piece, link):
+                    if link.kind not in INCLUDE_KINDS or not self._shows(piece, link):
                         continue
                     included = self._included(link, origin._replace(file=piece.file), piece.dialect)
                     if included and included in trails[piece]:
@@ -197,6 +197,8 @@ class Site(ABC):
         for route in self.routes(link.kind, address.path, origin):
             path = self.tree.real(route.candidates(address.path)[0])
             if self.tree.kind(path) == "file" and not paths.is_outside(path):
+                if link.kind == LinkKind.RAW_HTML:
+                    return Piece(path, HTML)
                 return self.included_piece(path, dialect, link.detail or {})
         return None
 

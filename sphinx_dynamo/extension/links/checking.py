@@ -15,6 +15,7 @@ from sphinx_dynamo.checking.rules import check_site
 from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
+from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
 from sphinx_dynamo.extension.links.destinations import destination_of
 from sphinx_dynamo.extension.links.echoes import EchoFilter
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
@@ -95,6 +96,7 @@ def _findings(site: BuiltSite) -> list[Finding]:
         place = setting_place("since", site.tree, site.conf_path)
         findings.append(place.finding("setting-invalid", str(error), "since"))
     findings += filterfalse(site.is_answered_by_further_page, check_site(survey, site, base))
+    findings += links_into_omitted_content(survey, site)
     uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
     findings += check_data(survey, uses)
     return levelled(findings + site.project.setting_problems, site.settings)

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from sphinx.application import Sphinx
 
 from sphinx_dynamo.extension.state import records
-from sphinx_dynamo.markup.document import LinkKind
+from sphinx_dynamo.markup.document import READ_KINDS, LinkKind
 from sphinx_dynamo.repository import paths
 
 _ALWAYS = {"toc.not_included", "toc.duplicate_entry", "toc.circular"}
@@ -19,7 +19,7 @@ _MISSING_INCLUDE = re.compile(
     r'Problems with "\w+" directive path|Directive "include": file not found'
     r"|Include file .* not found|\[Errno 2\]"
 )
-_FILE_KINDS = (LinkKind.TOCTREE, LinkKind.IMAGE, LinkKind.INCLUDE, LinkKind.FILE)
+_FILE_KINDS = (LinkKind.TOCTREE, LinkKind.IMAGE, *READ_KINDS)
 
 
 class EchoFilter(logging.Filter):

@@ -19,11 +19,12 @@ from sphinx_dynamo.extension.state import (
     LINK_NUMBERS,
     REPOSITORY_PATH,
     WRITTEN_AT,
+    Conditions,
     current_record,
 )
 from sphinx_dynamo.links.resolver import is_template
 from sphinx_dynamo.markup.directives import is_glob_entry
-from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.markup.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKind
 from sphinx_dynamo.markup.html import read_html
 from sphinx_dynamo.markup.slugs import heading_aliases
 from sphinx_dynamo.repository import paths
@@ -37,7 +38,7 @@ _ROLE_KINDS = {
     "numref": LinkKind.REF,
     "any": LinkKind.ANY,
 }
-_NOT_IN_DOCTREE = (LinkKind.DEFINITION, LinkKind.SYNTAX, LinkKind.INCLUDE, LinkKind.FILE)
+_NOT_IN_DOCTREE = (LinkKind.DEFINITION, LinkKind.SYNTAX, *READ_KINDS)
 
 
 class RecordingTocTree(TocTree):
@@ -74,28 +75,33 @@ class _PageReader:
         self.origin = site.origin_of(self.docname)
         self.positions = Positions(site, self.origin)
         self.file, self.line = self.origin.file, 1
+        self.conditions: Conditions = ()
 
     def read(self, doctree: nodes.document) -> None:
         anchors = self.record.anchors
-        pending: list[tuple[Any, str | None, int]] = [(doctree, None, 1)]
+        pending: list[tuple[Any, str | None, int, Conditions]] = [(doctree, None, 1, ())]
         while pending:
-            node, source, line = pending.pop()
+            node, source, line, conditions = pending.pop()
             if node.tagname in _UNSHOWN:
                 if node.next_node(addnodes.pending_xref):
                     node.clear()  # a definition's copies are judged; Sphinx would warn of it again
                 continue
             source, line = node.source or source, node.line or line
+            if node.tagname in ("only", "ifconfig"):
+                conditions += ((node.tagname, node["expr"]),)
             for name in node.attributes["ids"]:
                 anchors[name] = name
+                if conditions:
+                    self.record.conditional_ids[name] = conditions
             for child in reversed(node.children):
                 if not isinstance(child, str):
-                    pending.append((child, source, line))
+                    pending.append((child, source, line, conditions))
             handler = _HANDLERS.get(node.tagname)
             if handler and (file := self.site.file_of(source, self.origin)):
-                self.file, self.line = file, line
+                self.file, self.line, self.conditions = file, line, conditions
                 handler(self, node)
         scanned = self.positions.scanned
-        self.record.may_include = any(link.kind == LinkKind.INCLUDE for _, link in scanned)
+        self.record.may_include = any(link.kind in INCLUDE_KINDS for _, link in scanned)
         self.record.uses += [u for u in self.site.scanned_uses(self.origin) if u.name == "mark"]
         for written_in, link in scanned:
             is_bare_url = link.kind == LinkKind.URL and link.target.startswith("http")
@@ -106,7 +112,9 @@ class _PageReader:
                 self.record.links.append((written_in.file, link._replace(tentative=unsure)))
 
     def _add(self, node: nodes.Element, link: Link, file: str | None = None) -> Link:
-        node.attributes.setdefault(LINK_NUMBERS, [self.docname]).append(len(self.record.links))
+        number = len(self.record.links)
+        node.attributes.setdefault(LINK_NUMBERS, [self.docname]).append(number)
+        self.record.shown_links[number] = self.conditions
         self.record.links.append((file or self.file, link))
         return link
 
@@ -202,12 +210,13 @@ class _PageReader:
             return
         found = read_html(node.astext())
         self.record.anchors.update({name: name for name in found.ids})
+        file = ("source" in node and self.site.file_of(node["source"], self.origin)) or self.file
         for link in found.links:
             key, is_image = text_key(link.kind, link.target), link.kind == LinkKind.EMBED
-            written = self.positions.claim(self.file, key, is_image)
+            written = self.positions.claim(file, key, is_image)
             if written:
-                self._add(node, link._replace(line=written.line, column=written.column))
-            else:  # a directive made it, or read it from a file, for the output as it is
+                self._add(node, link._replace(line=written.line, column=written.column), file)
+            else:  # a directive made it, for the output as it is
                 self._add(node, link._replace(line=self.line, tentative=True))
 
     def toctree(self, node: addnodes.toctree) -> None:

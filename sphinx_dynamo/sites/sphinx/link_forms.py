@@ -6,13 +6,14 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.markup.document import CLICKABLE, LinkKind
+from sphinx_dynamo.markup.document import CLICKABLE, READ_KINDS, LinkKind
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.addresses import ANY_SOURCE, IMAGE_SUFFIXES, Route
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 _READ_BY_SPHINX = (LinkKind.TOCTREE, LinkKind.GLOB, LinkKind.INCLUDE, LinkKind.FILE)
+"""Sphinx takes these from the page. docutils takes a `:file:` from an included file."""
 _SCHEMES_WITHOUT_HOST = frozenset((
     "about", "bitcoin", "blob", "callto", "chrome", "command", "cursor", "data", "doi", "facetime",
     "file", "geo", "http", "https", "inv", "javascript", "magnet", "mailto", "matrix", "news",
@@ -26,7 +27,8 @@ def routes(
     kind: str, path: str, origin: Origin, root: str, suffixes: tuple[str, ...]
 ) -> list[Route]:
     if path.startswith("/"):
-        starts = [Route(root, "/")] + [Route("", "/")] * (kind not in _READ_BY_SPHINX)
+        is_read = kind in (*_READ_BY_SPHINX, *READ_KINDS)
+        starts = [Route(root, "/")] + [Route("", "/")] * (not is_read)
     elif kind in _READ_BY_SPHINX or origin.file == origin.page or origin.file.endswith(".py"):
         starts = [Route.from_file(origin.page or origin.file)]
     else:
