@@ -57,13 +57,14 @@ class Project:
         return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
 
     def at(self, tree: Tree, settings: Settings) -> Project:
-        """For reading the catalog of another tree."""
+        """For reading a commit, or what a planned move would leave."""
         from copy import copy
 
-        past: Any = copy(self)
-        past.tree, past.settings, past.cache = tree, settings, Cache()
-        past.library = Library(tree, past.cache)
-        return cast(Project, past)
+        other: Any = copy(self)
+        other.tree, other.settings, other.cache = tree, settings, Cache()
+        other.library = Library(tree, other.cache)
+        other.conf_files, other.setting_problems = [], []
+        return cast(Project, other)
 
     def is_excluded(self, path: str) -> bool:
         return paths.matches(path, self.settings.exclude)

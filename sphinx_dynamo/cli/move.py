@@ -19,10 +19,7 @@ from sphinx_dynamo.findings.finding import Finding, UsageError
 from sphinx_dynamo.findings.formats import count_of
 from sphinx_dynamo.moves.plan import Plan
 from sphinx_dynamo.moves.requests import Moves, Request, read_move_list
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.repository.writing import carry_out
-from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 
 class _Done(NamedTuple):
@@ -41,12 +38,7 @@ def run(options: Namespace) -> int:
     with open_survey(options, done.root) as survey:
         survey.project.history.are_moves_mended = True
         new, _ = baseline.subtract(_findings(survey, done.has_data), done.known)
-        # A region may show a path as text, as in a command.
-        stale = [finding for finding in new if finding.rule == "generated-stale"]
-        regions = PlannedTree(survey.project.tree)
-        regions.apply(edit for finding in stale for edit in finding.edits)
-        carry_out(survey.project.tree, regions)
-    left = done.lost + [finding for finding in new if finding not in stale]
+    left = done.lost + new
     if left:
         print("\nWhat the move leaves for you to decide:\n")
         print_findings(left)
@@ -67,15 +59,10 @@ def _move(options: Namespace) -> _Done | None:
             sys.stdout.writelines(plan.tree.diff())
             print(f"Would move {moved}, and write {mended}.", file=sys.stderr)
             return None
-        touched = [*moves.files, *plan.tree.changed()]
-        has_data = any(
-            path.endswith(YAML_SUFFIXES) and paths.name(path) != "redirects.yaml"
-            for path in touched
-        )
-        known = baseline.renamed(baseline.entries_for(_findings(survey, has_data)), moves.after)
+        known = baseline.entries_for(_findings(survey, plan.touches_data))
         carry_out(project.tree, plan.tree, list(moves.pairs.items()))
     print(f"Moved {moved}, and wrote {mended}.")
-    return _Done(project.root, known, plan.lost, has_data)
+    return _Done(project.root, baseline.renamed(known, moves.after), plan.lost, plan.touches_data)
 
 
 def _findings(survey: Survey, with_data: bool) -> list[Finding]:

@@ -13,13 +13,17 @@ from sphinx_dynamo.links.outcome import Outcome
 from sphinx_dynamo.links.symlinks import symlink_link
 from sphinx_dynamo.markup.document import Link
 from sphinx_dynamo.moves.editing import apply_edits, link_edit
+from sphinx_dynamo.moves.page_settings import page_setting_edits
+from sphinx_dynamo.moves.regions import refresh_regions
 from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.moves.respelling import Respelling
-from sphinx_dynamo.moves.settings_paths import is_followed, root_page_edits, settings_links
+from sphinx_dynamo.moves.settings_paths import is_followed, settings_links
 from sphinx_dynamo.redirects.rules import RedirectCheck, unreadable_definitions
+from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.planned_tree import PlannedTree
 from sphinx_dynamo.sites.site import Origin, Site
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 Resolved = tuple[Origin, Link, Outcome]
 
@@ -36,11 +40,17 @@ class Plan:
         edits = self._link_edits()
         self.links, self.redirects = len(edits), 0
         for site in survey.sites:
-            edits += root_page_edits(site, moves) if isinstance(site, SphinxSite) else []
+            edits += page_setting_edits(site, moves) if isinstance(site, SphinxSite) else []
         apply_edits(self.tree, edits)
         for site in survey.sites:
             self._redirect(site)
         self._rename_in_baselines()
+        self.touches_data = any(
+            path.endswith(YAML_SUFFIXES) and paths.name(path) != "redirects.yaml"
+            for path in (*moves.files, *self.tree.changed())
+        )
+        if self.touches_data:
+            refresh_regions(survey, moves, self.tree)
 
     def _link_edits(self) -> list[Edit]:
         sites, resolved = self._survey.sites, list(self._resolve_all())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, UsageError, position_in
+from sphinx_dynamo.findings.finding import position_in
 from sphinx_dynamo.links.outcome import FOLDER, Outcome
 from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.moves.requests import Moves
@@ -14,18 +14,15 @@ from sphinx_dynamo.repository import paths
 from sphinx_dynamo.settings import SETTINGS_FILE
 from sphinx_dynamo.sites.addresses import IMAGE_SUFFIXES
 from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx.site import SphinxSite
 
 _OURS = "sites|redirects|unlisted|catalog|benchmarks|exclude|baseline"
 _SPHINX = (
     "html_logo|html_favicon|latex_logo|html_static_path|html_extra_path|templates_path"
     "|exclude_patterns|rediraffe_redirects"
 )
-_STRING = r"""(?:"[^"\n]*"|'[^'\n]*')"""
-_VALUE = rf"\s*\+?=\s*({_STRING}|\[(?:{_STRING}|#.*|[\s\d,:(){{}}])*+\])"
+STRING = r"""(?:"[^"\n]*"|'[^'\n]*')"""
+_VALUE = rf"\s*\+?=\s*({STRING}|\[(?:{STRING}|#.*|[\s\d,:(){{}}])*+\])"
 _OWN_TABLE = re.compile(r"^\[tool\.sphinx-dynamo\].*?(?=^\[|\Z)", re.M | re.S)
-_THEME_OPTIONS = re.compile(r"^html_theme_options\b.*(?:\n(?![A-Za-z_]).*)*", re.M)
-_ROOT_DOC = re.compile(rf"^(?:root|master)_doc\s*=\s*({_STRING})", re.M)
 
 
 def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
@@ -33,7 +30,7 @@ def settings_links(project: Project) -> Iterator[tuple[Origin, Link]]:
     for file, names in (files | {SETTINGS_FILE: _OURS, "pyproject.toml": _OURS}).items():
         yield from ((Origin(file), link) for link in _stated_paths(project, file, names))
     for file in project.conf_files:
-        of_theme = list(_theme_files(_text(project, file)))
+        of_theme = list(_theme_files(settings_text(project, file)))
         yield from ((Origin(file), link) for link in of_theme)
         for static in _stated_paths(project, file, "html_static_path"):
             folder = paths.join(paths.parent(file), static.target)
@@ -52,11 +49,11 @@ def is_followed(link: Link, outcome: Outcome, moves: Moves) -> bool:
 
 
 def _stated_paths(project: Project, file: str, names: str) -> Iterator[Link]:
-    text = _text(project, file)
+    text = settings_text(project, file)
     table = _OWN_TABLE.search(text) if file == "pyproject.toml" else re.match(".*", text, re.S)
     statements = re.compile(f"^(?:{names}){_VALUE}", re.M)
     for statement in statements.finditer(text, *table.span()) if table else ():
-        for string in re.compile(f"{_STRING}|#.*").finditer(text, *statement.span(1)):
+        for string in re.compile(f"{STRING}|#.*").finditer(text, *statement.span(1)):
             path = paths.fixed_folder(string[0][1:-1])
             if path and not string[0].startswith("#"):
                 yield Link(LinkKind.PATH, path, *position_in(text, string.start() + 1))
@@ -64,30 +61,17 @@ def _stated_paths(project: Project, file: str, names: str) -> Iterator[Link]:
 
 def _theme_files(text: str) -> Iterator[Link]:
     """Some themes look for a logo from `conf.py`, and some in the static folder."""
-    for options in _THEME_OPTIONS.finditer(text):
-        for string in re.compile(_STRING).finditer(text, *options.span()):
+    for options in statements_of("html_theme_options", text):
+        for string in re.compile(STRING).finditer(text, *options.span()):
             if (path := string[0][1:-1]).endswith((*IMAGE_SUFFIXES, ".ico")):
                 yield Link(LinkKind.PATH, path, *position_in(text, string.start() + 1))
 
 
-def root_page_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
-    """Sphinx cannot build a site whose `root_doc` is gone."""
-    old = next(iter(site.navigation_roots() or ()), None)
-    conf = moves.after(site.conf_path)
-    is_beside = site.root == paths.parent(site.conf_path)
-    root = paths.parent(conf) if is_beside else moves.after(site.root)
-    if old is None or paths.relative(moves.after(old), root) == paths.relative(old, site.root):
-        return []
-    if not paths.is_under(moves.after(old), root):
-        raise UsageError(f"{old} is the site's root page, so it cannot leave {root or '.'}")
-    name = repr(paths.without_suffix(paths.relative(moves.after(old), root)))
-    text = _text(site.project, site.conf_path)
-    stated = [
-        Edit(conf, *position_in(text, m.start(1)), m[1], name) for m in _ROOT_DOC.finditer(text)
-    ]
-    return stated or [Edit(conf, END_OF_FILE, 1, "", f"root_doc = {name}\n")]
+def statements_of(names: str, text: str) -> Iterator[re.Match[str]]:
+    """Each statement of a `conf.py` that starts with one of these names, whatever its value."""
+    return re.finditer(rf"^(?:{names})\b.*(?:\n(?![A-Za-z_]).*)*", text, re.M)
 
 
-def _text(project: Project, file: str) -> str:
+def settings_text(project: Project, file: str) -> str:
     is_there = project.tree.kind(file) == "file"
     return project.tree.read_bytes(file).decode("utf-8-sig", "surrogateescape") if is_there else ""

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from sphinx_dynamo.findings.finding import Edit, UsageError
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.repository.tree import Kind, Tree
 
 _BOM = "\ufeff"
 
@@ -23,6 +23,16 @@ class PlannedTree(Tree):
         self.submodules = base.submodules
         self.contents: dict[str, bytes] = {}
         self.retargeted: set[str] = set()
+
+    def is_ignored(self, path: str) -> bool:
+        return self.base.is_ignored(path)
+
+    def files_on_disk(self, folder: str) -> list[str]:
+        return self.base.files_on_disk(folder)
+
+    def _unlisted_kind(self, path: str) -> Kind | None:
+        has_left = self.base.is_listed(path) or self.base.real(path) != path
+        return None if has_left else self.base._unlisted_kind(path)
 
     def _read(self, path: str) -> bytes:
         return self.contents[path] if path in self.contents else self._original(path)

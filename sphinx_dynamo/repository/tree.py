@@ -81,6 +81,9 @@ class Tree(ABC):
     def _unlisted_kind(self, path: str) -> Kind | None:
         return None
 
+    def is_ignored(self, path: str) -> bool:
+        return False
+
     def files_on_disk(self, folder: str) -> list[str]:
         """The files below a folder that git does not list, such as a submodule."""
         return []

@@ -9,6 +9,7 @@ from sphinx_dynamo.findings.finding import Edit, Place, position_in
 from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text
 
 _PLAIN = re.compile(r"[\w/.](?:[^\s:,\[\]{}]|:(?=\S)| (?![ #]|$))*")
+_BLOCK_HEADER = re.compile(r"\s[|>][-+\d]*+\s*+(?:#|$)")
 _FIRST_DASH = re.compile(r"(?:[&!]\S+\s+|#.*\s+)*+(- *)")
 
 
@@ -20,10 +21,11 @@ def scalar(text: str, quote: bool = False) -> str:
 
 def replace_scalar(text: str, place: Place, old: str, new: str) -> Edit:
     """Replace a whole one-line value, whose content starts at `place`, in its own quoting."""
-    before = re.split(r"\r\n?|\n", text, maxsplit=place.line)[place.line - 1][: place.column - 1]
+    lines = ["", *re.split(r"\r\n?|\n", text, maxsplit=place.line)]
+    before = lines[place.line][: place.column - 1]
     if before.endswith("'"):
         new = new.replace("'", "''")
-    else:
+    elif before.strip() or not _BLOCK_HEADER.search(lines[place.line - 1]):
         new = json.dumps(new, ensure_ascii=False)[1:-1] if before.endswith('"') else scalar(new)
     return Edit(*place, old, new)
 

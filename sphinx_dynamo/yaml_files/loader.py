@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from sphinx_dynamo.repository.tree import Tree
 YAML_SUFFIXES = (".yaml", ".yml")
 MAX_DEPTH = 100
 MAX_ALIAS_NODES = 1_000_000
+_INDENT_BELOW = re.compile(r"[\r\n]\n?( *)")
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 
 
@@ -33,6 +35,8 @@ class Located:
 class Text(Located, str):
     style: str
     """Empty for a plain scalar, else its quote, `|` or `>`."""
+    indent = 0
+    """Of the first line below `|` or `>`."""
 
     @property
     def is_null(self) -> bool:
@@ -41,6 +45,8 @@ class Text(Located, str):
     @property
     def content_place(self) -> Place:
         """Where the text itself starts, if it stands on one line: inside any quote or anchor."""
+        if self.indent:
+            return Place(self.path, self.start.line + 2, self.indent + 1)
         if self.start.line != self.end.line:
             return self.place
         column = self.end.column + 1 - len(self) - bool(self.style)
@@ -112,7 +118,7 @@ def parse_yaml(text: str, path: str, problems: list[Finding] | None = None) -> l
     duplicates: list[Finding] = [] if problems is None else problems
     loader = yaml.CSafeLoader(text)
     try:
-        documents = list(_Composer(loader.get_event, path, duplicates).documents())
+        documents = list(_Composer(loader.get_event, text, path, duplicates).documents())
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, path) from error
     except yaml.reader.ReaderError as error:
@@ -142,8 +148,8 @@ def _syntax_error(error: Any, text: str, path: str) -> InputError:
 class _Composer:
     """Builds nodes from parser events. PyYAML's own composer has no limit on depth or aliases."""
 
-    def __init__(self, next_event: Any, path: str, duplicates: list[Finding]) -> None:
-        self._next, self._path, self._duplicates = next_event, path, duplicates
+    def __init__(self, next_event: Any, text: str, path: str, duplicates: list[Finding]) -> None:
+        self._next, self._text, self._path, self._duplicates = next_event, text, path, duplicates
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._nodes = self._aliased = self._deepest = 0
         self._last_mark: Any = None
@@ -168,6 +174,9 @@ class _Composer:
         if kind == "ScalarEvent":
             node = Text(event.value)
             node.style, node.end = event.style or "", event.end_mark
+            if node.style in ("|", ">") and node:
+                below = _INDENT_BELOW.search(self._text, event.start_mark.index)
+                node.indent = len(below[1]) if below else 0
         else:
             self._check_depth(event, depth + 1)
             node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)

@@ -4,7 +4,7 @@ import pytest
 import yaml
 from catalog.samples import CATALOG
 from fern.sites import CONFIG, PRODUCTS
-from repos import faults, site
+from repos import Repo, faults, site
 
 MATRIX = "columns: {a: A}\nrows:\n  r: {cells: {a: {status: yes, link: a.md}}}\n"
 CLOSE = "<!-- /sphinx-dynamo -->\n"
@@ -169,3 +169,77 @@ def test_a_markdown_link_is_rewritten_only_where_restructuredtext_allows_a_link(
     )
     assert faults(repo.check("--fix")) == [("link-syntax", "docs/r.rst", 4)]
     assert repo.read("docs/r.rst") == "R\n=\n\n`the x API <a.md>`__ **[t](a.md)**\n"
+
+
+def test_a_dry_run_shows_the_regions_that_change(repo):
+    landing = "{/* sphinx-dynamo: recipe-catalog */}\n{/* /sphinx-dynamo */}\n"
+    repo.write(PRODUCTS | CATALOG | {"fern/a.mdx": landing}).run("generate")
+    repo.commit()
+    patch = repo.root.parent / "move.patch"
+    patch.write_text(repo.run("mv", "deploy", "k8s", "--dry-run").out, encoding="utf-8")
+    repo.git("apply", str(patch))
+    assert "apply -f k8s/" in repo.read("fern/recipes/heron.mdx")
+    assert (repo.run("generate", "--check").status, errors(repo)) == (0, [])
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("header", [">-", "|-  # g/a.mdx /g/a"])
+def test_block_scalars_as_yaml_writers_fold_long_values(repo, header, line_end):
+    def config(path, url):
+        text = (
+            f"# Été 日本語 🚀\ninstances: [{{url: x.example.org}}]\nnavigation:\n- folder: g\n- page: P\n  path: {header}\n    {path}\n"
+            f"redirects:\n- source: /old\n  destination: {header}\n    {url}\n"
+        )
+        return text.replace("\n", line_end)
+
+    fern(repo, **{"fern/docs.yml": config("p.mdx", "/g/a").encode(), "fern/p.mdx": "P\n"})
+    assert repo.run("mv", "fern/p.mdx", "fern/p, q.mdx").status == 0
+    assert repo.run("mv", "fern/g/a.mdx", "fern/g/c.mdx").status == 0
+    assert repo.read("fern/docs.yml").startswith(config("p, q.mdx", "/g/c"))
+    assert errors(repo, "--since", "HEAD") == []
+
+
+def test_page_names_in_settings_follow_a_move(repo):
+    conf = """
+html_sidebars = {"cli": ["cli"], "g/**": [], "**": ["localtoc.html"]}
+man_pages = [
+    ("cli", "cli", "The command", [], 1),  # ("cli"
+]
+latex_documents = [('g/a', 'a.tex', _("cli"), "", "manual")]
+"""
+    repo.write(site("cli.md", "g/a.md", conf=conf)).commit()
+    assert (
+        repo.run("mv", "docs/cli.md", "docs/ref/").status
+        == repo.run("mv", "docs/g", "docs/h").status
+        == 0
+    )
+    expected = (
+        conf.replace('{"cli"', '{"ref/cli"').replace('("cli",', '("ref/cli",').replace("g/", "h/")
+    )
+    assert repo.read("docs/conf.py").endswith(expected)
+
+
+def test_a_move_leaves_the_pages_of_a_submodule_alone(repo, tmp_path):
+    module = Repo(tmp_path / "module").write({"lib.md": "# Lib\n"})
+    module.commit()
+    repo.git(
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "--quiet",
+        "add",
+        str(module.root),
+        "docs/m",
+    )
+    repo.write(site("a.md", **{"docs/a.md": "# A\n\n```{toctree}\nm/lib\n```\n"})).commit()
+    run = repo.run("mv", "docs/a.md", "docs/g/")
+    assert (run.status, repo.read("docs/redirects.yaml")) == (0, "a.md: g/a.md\n")
+    assert repo.check("--since", "HEAD") == []
+
+
+def test_pages_behind_a_moved_folder_symlink_are_redirected(repo):
+    repo.write(site(**{"docs/index.md": "# H\n\n```{toctree}\nm/a\n```\n", "lib/a.md": "# A\n"}))
+    repo.symlink("docs/m", "../lib")
+    repo.commit()
+    assert repo.run("mv", "docs/m", "docs/n").status == 0
+    assert repo.read("docs/redirects.yaml") == "m/a.md: n/a.md\n"
