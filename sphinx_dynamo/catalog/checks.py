@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sphinx_dynamo.catalog.discovery import BENCHMARKS, RECIPES, has_catalog
-from sphinx_dynamo.catalog.drift import drift
+from sphinx_dynamo.catalog.drift import arm_drift, drift
 from sphinx_dynamo.catalog.entries import Entry, Fields, Recipe, Value
 from sphinx_dynamo.catalog.loading import Catalog, Shelf, all_catalogs
 from sphinx_dynamo.catalog.manifest import read_manifest
@@ -88,6 +88,10 @@ def _all(project: Project) -> list[Finding]:
                     findings.append(asset.finding(f"{asset.text} {complaint}"))
         for recipe in catalog.recipes.entries.values():
             findings += _targets(project, catalog, recipe)
+        for benchmark in catalog.benchmarks.entries.values():
+            for arm in benchmark.records("arms"):
+                manifest = read_manifest(project, arm.text("deploy"))
+                findings += arm_drift(benchmark, arm, manifest, catalog.vocabulary)
     return sorted(dict.fromkeys(findings), key=lambda finding: finding[1:4])
 
 

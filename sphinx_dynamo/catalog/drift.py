@@ -1,11 +1,11 @@
-"""Holds what a target claims to what its manifest does. The unknown is never a mismatch."""
+"""Holds what the catalog claims to what a manifest does. The unknown is never a mismatch."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
-from sphinx_dynamo.catalog.entries import HUB_ID, Target, Value
+from sphinx_dynamo.catalog.entries import HUB_ID, Benchmark, Fields, Target, Value
 from sphinx_dynamo.catalog.launch import Fact
 from sphinx_dynamo.catalog.manifest import Manifest
 from sphinx_dynamo.catalog.vocabulary import ENGINES, KV_ROUTING, Vocabulary, is_gpu_name
@@ -19,11 +19,7 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
     asset = target.text("deploy.asset")
 
     def differs(field: str, claim: Value, found: Fact, says: str, fix: str = "") -> Finding:
-        verb = "lists" if field == "techniques" else "is"
-        message = (
-            f"target {target.id}: {field} {verb} {claim.text}, but {asset}:{found.line} {says}"
-        )
-        return claim.finding(message, "catalog-drift", fix)
+        return _differs(f"target {target.id}: {field}", claim, asset, found, says, fix)
 
     for fault in manifest.faults:
         for value in target.values("deploy.asset"):
@@ -70,6 +66,30 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
 
     if (claim := target.value("runtime.image")) and (image := _other_image(claim.text, manifest)):
         yield differs("runtime.image", claim, image, f"runs {image.text}", image.text)
+
+
+def arm_drift(
+    benchmark: Benchmark, arm: Fields, manifest: Manifest, vocabulary: Vocabulary
+) -> Iterator[Finding]:
+    """Only the hardware holds for every arm: the rest is what they may differ in."""
+    asset, subject = arm.text("deploy"), f"arm {arm.text('name')}: hardware"
+    claim, counts = benchmark.value("hardware.count"), benchmark.gpu_counts
+    for total in manifest.gpus:
+        if claim and counts and int(total.text) not in counts:
+            says = f"needs {total.text} ({manifest.gpu_sum})"
+            yield _differs(f"{subject}.count", claim, asset, total, says)
+    if (claim := benchmark.value("hardware.gpu")) and (
+        product := _other_gpu(claim.text, manifest, vocabulary)
+    ):
+        yield _differs(f"{subject}.gpu", claim, asset, product, f"selects {product.text}")
+
+
+def _differs(
+    subject: str, claim: Value, asset: str, found: Fact, says: str, fix: str = ""
+) -> Finding:
+    verb = "lists" if subject.endswith("techniques") else "is"
+    message = f"{subject} {verb} {claim.text}, but {asset}:{found.line} {says}"
+    return claim.finding(message, "catalog-drift", fix)
 
 
 def is_literal_image(image: str) -> bool:

@@ -17,6 +17,7 @@ from sphinx_dynamo.yaml_files.loader import Items, Table, Text
 NAME = re.compile(r"[^\W_](?:[\w.-]*[^\W_])?")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*")
 HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+")
+COUNT_OR_RANGE = re.compile(r"([1-9]\d{0,8})(?: *[-–] *([1-9]\d{0,8}))?")
 LARGEST = 10**9
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 _TRUE = frozenset(("true", "yes", "on", "y", "t", "1"))
@@ -181,6 +182,13 @@ class Recipe(Entry):
 
 class Benchmark(Entry):
     kind = "recipe-benchmark"
+
+    @property
+    def gpu_counts(self) -> range:
+        """Empty where none can be read."""
+        stated = COUNT_OR_RANGE.fullmatch(self.text("hardware.count"))
+        ends = [int(end) for end in stated.groups() if end] if stated else []
+        return range(min(ends), max(ends) + 1) if ends else range(0)
 
     @property
     def result(self) -> str:

@@ -5,10 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
-from sphinx_dynamo.catalog.entries import LARGEST, NAME, WEB_ADDRESS
+from sphinx_dynamo.catalog.entries import COUNT_OR_RANGE, LARGEST, NAME, WEB_ADDRESS
 from sphinx_dynamo.yaml_files.validation import Prose
-
-_COUNT_OR_RANGE = re.compile(r"[1-9]\d*(?: *[-–] *[1-9]\d*)?")
 
 
 def _matching(pattern: re.Pattern[str], complaint: str) -> AfterValidator:
@@ -28,7 +26,7 @@ Name = Annotated[str, _matching(NAME, "letters and digits, with - _ or . between
 WebAddress = Annotated[str, _matching(WEB_ADDRESS, "a web address that starts with https://")]
 CountOrRange = Annotated[
     str,
-    _matching(_COUNT_OR_RANGE, "a number or a range such as 4-16"),
+    _matching(COUNT_OR_RANGE, "a number or a range such as 4-16"),
     WithJsonSchema({"type": ["integer", "string"]}),
 ]
 Rate = Annotated[float, Field(gt=0, le=LARGEST)]

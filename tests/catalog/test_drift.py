@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from catalog.samples import AGG, DISAGG, HERON, edit, findings, line_of
+from catalog.samples import AGG, DISAGG, HERON, ROUTING, edit, findings, line_of
 
 KV = "          args: [--router-mode, kv]\n"
 FRONTEND = "          command: [python3, -m, dynamo.frontend]\n" + KV
@@ -72,7 +72,7 @@ TRUE_OR_UNKNOWN = [
 @pytest.mark.parametrize(("path", "old", "new", "message"), FALSE_CLAIMS)
 def test_a_false_claim(catalog, path, old, new, message):
     edit(catalog, path, old, new)
-    [finding] = findings(catalog)
+    [finding] = [found for found in findings(catalog) if found.path != ROUTING]
     assert (finding.rule, finding.path) == ("catalog-drift", HERON)
     assert finding.message == f"target {message}"
     line = catalog.read(HERON).split("\n")[finding.line - 1]
@@ -83,6 +83,24 @@ def test_a_false_claim(catalog, path, old, new, message):
 def test_no_false_alarm(catalog, path, old, new):
     edit(catalog, path, old, new)
     assert findings(catalog) == []
+
+
+@pytest.mark.parametrize(
+    ("hardware", "messages"),
+    [
+        ("B200, count: 8", []),
+        ("H100/B200, count: 8 – 16", []),
+        ("any recent one, count: 16-4", []),
+        ("B200, count: 4", [f"count is 4, but {AGG}:17 needs 8 (Worker: 2 replicas × 4 GPUs)"]),
+        ("B200, count: 9-16", [f"count is 9-16, but {AGG}:17 needs 8 (Worker: 2 replicas × 4 GPUs)"]),
+        ("H100, count: 8", [f"gpu is H100, but {AGG}:24 selects NVIDIA-B200"]),
+    ],
+)  # fmt: skip
+def test_a_benchmarks_hardware_holds_for_its_arms(catalog, hardware, messages):
+    edit(catalog, ROUTING, "B200, count: 4-16", hardware)
+    assert [(f.rule, f.path, f.message) for f in findings(catalog)] == [
+        ("catalog-drift", ROUTING, f"arm Routed: hardware.{message}") for message in messages
+    ]
 
 
 def test_a_broken_manifest_does_not_pass_in_silence(catalog):
