@@ -29,9 +29,10 @@ OWN_DIRECTIVES = frozenset((
     "recipe", "recipe-catalog", "recipe-when", "recipe-benchmark", "recipe-matrix",
     "support-matrix",
 ))  # fmt: skip
+TOCTREES = ("toctree", "nbgallery")
 _CODE = frozenset((
     "code", "code-block", "sourcecode", "code-cell", "code-tab", "literalinclude", "highlight",
-    "math", "raw", "toctree", "include", "mermaid", "graphviz", "digraph", "graph", "uml",
+    "math", "raw", *TOCTREES, "include", "mermaid", "graphviz", "digraph", "graph", "uml",
     "plantuml", "tikz", "doctest", "testcode", "testsetup", "testoutput", "testcleanup", "ipython",
     "jupyter-execute", "plot", "meta", "index", "image", "role", "default-role", "contents",
     "sectnum", "currentmodule", "py:currentmodule", "tabularcolumns", "unicode", "date", "title",
@@ -171,7 +172,7 @@ def note_code_body(out: Collector, directive: Directive, body: bytes, base: int)
     """Record the links in content that is not prose. `body` starts at the offset `base`."""
     if _is_raw_html(out, directive):
         scan_html(out, body, base)
-    elif directive.name == "toctree":
+    elif directive.name in TOCTREES:
         detail = [out.position(directive.start)[0], "hidden" in directive.options]
         for entry in _ENTRY.finditer(body):
             start, end = _target_span(body, *entry.span())

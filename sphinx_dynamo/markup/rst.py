@@ -10,6 +10,7 @@ from itertools import accumulate
 from sphinx_dynamo.markup.collector import BARE_URL, Collector, blanked
 from sphinx_dynamo.markup.directives import (
     DEFAULT_ROLE,
+    TOCTREES,
     Body,
     Directive,
     body_of,
@@ -241,7 +242,7 @@ class _Scanner:
             for (n, option), end in zip(fields, ends[1:], strict=True)
         }
         # A toctree takes no argument, so its entries may follow at once.
-        argument_end = index + 1 if name == "toctree" else ends[0]
+        argument_end = index + 1 if name in TOCTREES else ends[0]
         argument = self._span(index, match.end(), argument_end)
         directive = Directive(name, self.base + self.starts[index], argument, options)
         note_directive(self.out, directive)

@@ -3,6 +3,7 @@
 import re
 from textwrap import dedent
 
+import pytest
 from repos import URL, faults, places, site
 
 
@@ -230,3 +231,34 @@ def test_a_title_is_a_fragment_under_autosectionlabel(repo):
     repo.write(site("a.md", conf='extensions += ["sphinx.ext.autosectionlabel"]\n'))
     repo.write({"docs/a.md": '# A\n\n<a href="#🎉news">t</a>\n\n## 🎉News\n'})
     assert agreed(repo)[0] == []
+
+
+def test_pages_that_a_docstring_lists(repo):
+    conf = 'import sys\nsys.path.insert(0, "..")\nextensions += ["sphinx.ext.autodoc"]\n'
+    files = {
+        "docs/api.rst": "API\n===\n\n.. automodule:: shop\n",
+        "shop.py": '"""\n.. toctree::\n\n   shop.prices\n"""\n',
+        "docs/shop.prices.rst": "Prices\n======\n",
+        "docs/lost.md": "# Lost\n",
+    }
+    repo.write(site("api.rst", conf=conf, **files))
+    assert agreed(repo)[0] == [("nav-orphan", "docs/lost.md", 1)]
+
+
+@pytest.mark.parametrize("name", ["nbgallery", "gallery"])
+def test_pages_that_another_directive_lists_by_a_glob(repo, name):
+    conf = f"""
+from sphinx.directives.other import TocTree
+def setup(app):
+    app.add_directive("{name}", TocTree)
+"""
+    files = {
+        "docs/g/index.rst": f"G\n=\n\n.. {name}::\n   :glob:\n\n   *\n",
+        "docs/g/a.md": "# A\n",
+        "docs/g/deep/lost.md": "# Lost\n",
+        "docs/lost.md": "# Lost\n",
+    }
+    repo.write(site("g/index.rst", conf=conf, **files))
+    assert agreed(repo)[0] == [
+        ("nav-orphan", f"docs/{lost}.md", 1) for lost in ("g/deep/lost", "lost")
+    ]

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from sphinx_dynamo.markup.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, ORPHAN, Document
 from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
+from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Anchors, Origin, Site
 from sphinx_dynamo.sites.sphinx.conf import Conf
-from sphinx_dynamo.sites.sphinx.sources import POSSIBLE_ENTRY
+from sphinx_dynamo.sites.sphinx.sources import entry_words
+
+_POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)
 
 
 class Outlines:
@@ -92,18 +96,25 @@ class Outlines:
 
     def possible_entries(self) -> set[str]:
         """The words that unknown directives may turn into toctree entries."""
+        return self._site.once(
+            "possible-entries", lambda: entry_words(text for _, text in self._opaque_texts())
+        )
+
+    def possible_globs(self) -> re.Pattern[str]:
+        """The same for one with a `glob` option, as a pattern of paths without a suffix."""
+
+        def collect() -> Iterator[str]:
+            for page, text in self._opaque_texts():
+                for glob in _POSSIBLE_GLOB.findall(text) if ":glob:" in text else ():
+                    base = self._site.root if glob.startswith("/") else paths.parent(page)
+                    yield paths.join(base, glob.lstrip("/"))
+
+        return self._site.once("possible-globs", lambda: paths.glob_pattern((*collect(),), False))
+
+    def _opaque_texts(self) -> Iterator[tuple[str, str]]:
         site = self._site
-
-        def collect() -> set[str]:
-            files = {
-                piece.file
-                for reading in site.readings()
-                if OPAQUE in self.of(reading.page).traits
-                for piece in site.pieces(reading)
-                if piece.dialect != NOTEBOOK
-                and not site.library.problems(piece.file, piece.dialect)
-            }
-            entries = {e for f in files for e in POSSIBLE_ENTRY.findall(site.tree.read_text(f))}
-            return {name for entry in entries for name in re.split("[./]", entry)}
-
-        return site.once("possible-entries", collect)
+        for reading in site.readings():
+            is_opaque = OPAQUE in self.of(reading.page).traits
+            for file, dialect, *_ in site.pieces(reading) if is_opaque else ():
+                if dialect != NOTEBOOK and not site.library.problems(file, dialect):
+                    yield reading.page, site.tree.read_text(file)

@@ -17,7 +17,7 @@ from sphinx_dynamo.markup.document import (
     Link,
     LinkKind,
 )
-from sphinx_dynamo.project import Project, is_fixture
+from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
 from sphinx_dynamo.settings import Settings
@@ -25,6 +25,7 @@ from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
 from sphinx_dynamo.sites.sphinx import link_forms, names, outputs
 from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
+from sphinx_dynamo.sites.sphinx.docstrings import Docstrings
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file, toc_links
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
 from sphinx_dynamo.sites.sphinx.recipe_pages import generated_recipe_pages
@@ -43,7 +44,6 @@ from sphinx_dynamo.sites.urls import Listing, Served
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
-_AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")
 
 
 class SphinxSite(Site):
@@ -58,6 +58,7 @@ class SphinxSite(Site):
         self.conf_path = conf.path
         self.redirects, self._outlines = SphinxRedirects(self, conf), Outlines(self, conf)
         self._unseen = names.UnseenNames(self, conf, self._outlines)
+        self._docstrings = Docstrings(self, conf)
         self._toc = toc_file(self.tree, conf, root)
         self.dialects = source_dialects(conf)
         self.suffixes = tuple(self.dialects)
@@ -115,16 +116,7 @@ class SphinxSite(Site):
         return [Origin(file, "", self) for file in files if self.root and file.endswith(".rst")]
 
     def docstring_files(self) -> list[str]:
-        def refers_to_pages(file: str) -> bool:
-            return bool(self.library.document(file, DOCSTRINGS).links)
-
-        def find() -> list[str]:
-            files = (
-                f for f in self.tree.files_under("") if f.endswith(".py") and not is_fixture(f)
-            )
-            return [f for f in files if not self.project.is_excluded(f) and refers_to_pages(f)]
-
-        return list(self.stored("docstrings", find)) if self.conf.has_extension(*_AUTODOC) else []
+        return self._docstrings.files_with_links()
 
     def listings(self) -> list[Listing]:
         def find() -> list[Listing]:
@@ -273,7 +265,11 @@ class SphinxSite(Site):
         if self.conf.has_extension("ablog"):  # its posts are marked in several ways
             return True
         name = paths.name(self.docname(page)).rpartition(".")[2]
-        return name in self._outlines.possible_entries()
+        return (
+            name in self._outlines.possible_entries()
+            or bool(self._outlines.possible_globs().fullmatch(paths.without_suffix(page)))
+            or name in self._docstrings.possible_entries()
+        )
 
     def may_be_linked(self, page: str) -> bool:
         return self._outlines.has_unseen_ids(page)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import MYST, NOTEBOOK, RST
@@ -15,9 +15,14 @@ from sphinx_dynamo.sites.sphinx.conf import Conf
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
 PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
 _SOURCE_FOLDERS = ("source", "src", "content", "pages", "docs", "doc", "rst")
-POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
+_POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
 """A line that a directive such as `toctree` or `autosummary` could take for a page."""
 _NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
+
+
+def entry_words(texts: Iterable[str]) -> set[str]:
+    entries = {entry for text in texts for entry in _POSSIBLE_ENTRY.findall(text)}
+    return {word for entry in entries for word in re.split("[./]", entry)}
 
 
 def source_dialects(conf: Conf) -> dict[str, str | None]:
@@ -56,7 +61,7 @@ def with_implied_markdown(tree: Tree, conf: Conf) -> Conf:
         return conf
     root, entries = paths.join(home, root_doc(conf) + ".rst"), []
     with contextlib.suppress(InputError):
-        entries += POSSIBLE_ENTRY.findall(tree.read_text(root) if tree.kind(root) else "")
+        entries += _POSSIBLE_ENTRY.findall(tree.read_text(root) if tree.kind(root) else "")
     is_markdown_root = tree.kind(paths.without_suffix(root) + ".md") and not tree.kind(root)
     names = {paths.name(file) for file in tree.files_under(home)}  # wherever a move has put them
     stems = (paths.name(entry).removesuffix(".md") for entry in entries)
