@@ -10,9 +10,13 @@ from sphinx_dynamo.repository import paths
 
 _OTHER_GENERATORS = (
     "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
-    "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "docusaurus.config.js",
-    "docusaurus.config.ts", "astro.config.mjs", "astro.config.ts", "next.config.js",
-    "next.config.mjs",
+    "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "_toctree.yml", "docfx.json",
+    "retype.yml", "_sidebar.md", "make.jl", ".eleventy.js", "gatsby-config.js", "gatsby-config.ts",
+    *(
+        f"{name}.config.{end}"
+        for name in ("docusaurus", "astro", "next", "nuxt", "rspress", "eleventy")
+        for end in ("js", "mjs", "ts")
+    ),
 )  # fmt: skip
 _CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
 _SHOWN_ELSEWHERE = re.compile(
@@ -49,7 +53,10 @@ def is_rendered_by_others(project: Project, file: str) -> bool:
 
     def their_folders() -> set[str]:
         roots = {paths.parent(config) for config in project.tree.named(*_OTHER_GENERATORS)}
-        roots |= {paths.parent(f) for f in project.tree.folders if paths.name(f) == ".vitepress"}
+        hidden = (".vitepress", ".vuepress")
+        roots |= {
+            paths.parent(folder) for folder in project.tree.folders if folder.endswith(hidden)
+        }
         return (roots - {""}) | set(_CONTENT_FOLDERS if "" in roots else ())
 
     folders = project.cache.once("other-generators", their_folders)

@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
                 print(summary(findings), file=sys.stderr)
                 return status_of(findings)
             if not (options.fix and fixable and rounds_left):
-                unread = [note for site in survey.sites if (note := site.limits_of_check())]
+                unread = sorted({site.limits_of_check() for site in survey.sites} - {""})
                 break
             _fix(survey, fixable, only_show=False)
             fixed += len(fixable)

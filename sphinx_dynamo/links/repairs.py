@@ -164,13 +164,10 @@ class _Search:
             for choices in (in_place, above, by_tail, closest):
                 choices = [p for p in choices if _may_stand_for(p, path, self.tree.folders)]
                 if len(choices) == 1:
-                    yield Repair(
-                        choices[0],
-                        route,
-                        f"leads to no file; {choices[0]} may be meant",
-                        False,
-                        False,
-                    )
+                    reason = f"leads to no file; {choices[0]} may be meant"
+                    if route.base and choices[0] == paths.join("", self.address.path):
+                        reason = f"is read from {route.base}/, not from the repository's root"
+                    yield Repair(choices[0], route, reason, False, False)
 
     def _by_loose_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}

@@ -130,6 +130,9 @@ class MarkdownScanner:
     def heading(self, level: int, text: str, offset: int) -> None:
         self.out.heading(level, text, offset)
 
+    def inline_link(self, kind: str, target: tuple[int, int], code: str, end: int) -> None:
+        self.out.link(kind, *target, code)
+
     def fence(self, info: str, start: int, events: Events, base: int) -> None:
         """A fenced block opens; its content comes next in `events`."""
 
@@ -184,7 +187,8 @@ class MarkdownScanner:
             match = _INLINE_DESTINATION.search(self.out.data, max(text_end, first), last - 1)
             if match:
                 is_code = is_code or ("_" in text and " " not in text) or text.endswith("()")
-                self.out.link(kind, *match.span(match.lastindex or 0), text if is_code else "")
+                span = match.span(match.lastindex or 0)
+                self.inline_link(kind, span, text if is_code else "", last)
         elif details["link_type"] != "Email":
             line, column = self.out.position(first)
             use = Link(LinkKind.REFERENCE, details["dest_url"], line, column)

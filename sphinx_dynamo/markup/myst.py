@@ -39,6 +39,8 @@ _ORPHAN = re.compile(rb"""^["']?orphan["']? *:(?! *["']?(?i:false|no)\b)""", re.
 _SUBSTITUTED_LINK = re.compile(rb"\]\(([^\s()\\]++)")
 _ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
 _LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
+_EXTERNAL = re.compile(rb"\{(?:[^{}\n]{0,200} )?\.external[ }]")
+"""Says that a link leads to something that Sphinx does not build."""
 _ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
 
 
@@ -93,6 +95,14 @@ class MystScanner(MarkdownScanner):
             else:
                 right = f"{{{role[2].decode()}}}{self.out.text(start, end)}"
                 self.out.mistake((role.start(), end), content, right)
+
+    def inline_link(self, kind: str, target: Span, code: str, end: int) -> None:
+        out = self.out
+        is_external = kind == LinkKind.LINK and _EXTERNAL.match(out.data, end)
+        if is_external and b"://" not in out.data[slice(*target)]:
+            out.possible_link(LinkKind.URL, *target)
+        else:
+            out.link(kind, *target, code)
 
     def fence(self, info: str, start: int, events: Events, base: int) -> None:
         out = self.out

@@ -10,6 +10,7 @@ from sphinx_dynamo.moves.requests import Moves
 from sphinx_dynamo.moves.settings_paths import STRING, settings_text, statements_of
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.sites.sphinx.sources import own_folder
 
 _NAMES_IN = {
     "root_doc|master_doc": re.compile(rf"=\s*+({STRING})|#.*"),
@@ -25,9 +26,10 @@ def page_setting_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
     is_beside = site.root == paths.parent(site.conf_path)
     root = paths.parent(conf) if is_beside else moves.after(site.root)
     text = settings_text(site.project, site.conf_path)
+    is_shared = own_folder(site.tree, site.conf, site.root) != paths.parent(site.conf_path)
     edits = [
         Edit(conf, *position_in(text, string.start(1)), string[1], _literal(new, string[1][0]))
-        for string in _stated_names(text)
+        for string in (() if is_shared else _stated_names(text))
         if (new := _name_after(string[1][1:-1], site, moves, root)) != string[1][1:-1]
     ]
     # Sphinx cannot build a site whose `root_doc` is gone.
@@ -35,7 +37,11 @@ def page_setting_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
         if not paths.is_under(moves.after(page), root):
             raise UsageError(f"{page} is the site's root page, so it cannot leave {root or '.'}")
         name = _name_after(site.docname(page), site, moves, root)
-        if name != site.docname(page) and site.conf.names.isdisjoint(("root_doc", "master_doc")):
+        if name == site.docname(page):
+            continue
+        if is_shared:
+            raise UsageError(f"{page} must keep its name: other sites share {site.conf_path}")
+        if site.conf.names.isdisjoint(("root_doc", "master_doc")):
             edits.append(Edit(conf, END_OF_FILE, 1, "", f"root_doc = {name!r}\n"))
     return edits
 

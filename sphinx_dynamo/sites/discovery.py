@@ -14,7 +14,7 @@ SPHINX_FILE, FERN_FILE = "conf.py", "docs.yml"
 def find_sites(project: Project) -> list[Site]:
     """Bad settings are added to the project's `setting_problems`.
 
-    The settings of an only Sphinx site become the project's, so they hold for READMEs too.
+    The settings of an only `conf.py` become the project's, so they hold for READMEs too.
     """
     tree, stated = project.tree, project.settings.sites
     if stated is None:
@@ -30,8 +30,8 @@ def find_sites(project: Project) -> list[Site]:
             files += [name for name in names if tree.kind(name)][:1] or _no_site(project, folder)
     confs = [file for file in files if paths.name(file) == SPHINX_FILE]
     project.conf_files += confs
-    sites = [site for file in confs if (site := _sphinx_site(project, file, stated is not None))]
-    if len(sites) == 1:
+    sites = [site for file in confs for site in _sphinx_sites(project, file, stated is not None)]
+    if len({site.conf_path for site in sites}) == 1:
         project.settings = sites[0].settings
     for file in files:
         if paths.name(file) == FERN_FILE:
@@ -53,23 +53,24 @@ def _no_site(project: Project, folder: str) -> list[str]:
     return []
 
 
-def _sphinx_site(project: Project, conf_path: str, is_stated: bool) -> Site | None:
+def _sphinx_sites(project: Project, conf_path: str, is_stated: bool) -> list[Site]:
     from sphinx_dynamo.sites.sphinx.conf import read_conf, with_conf
     from sphinx_dynamo.sites.sphinx.site import SphinxSite
-    from sphinx_dynamo.sites.sphinx.sources import source_folder, with_implied_markdown
+    from sphinx_dynamo.sites.sphinx.sources import source_folders, with_implied_markdown
 
     root = paths.parent(conf_path)
     has_pages = any(f.endswith((".rst", ".md", ".txt")) for f in project.tree.files_under(root))
     if not (is_stated or has_pages):
-        return None
+        return []
     try:
         conf = with_implied_markdown(project.tree, read_conf(project.tree, conf_path))
     except InputError as error:
         if is_stated or any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst")):
             project.setting_problems += error.findings
-        return None
+        return []
     if not (is_stated or conf.is_for_sphinx):
-        return None
+        return []
     settings, problems = with_conf(project.settings, conf, project.tree)
     project.setting_problems += problems
-    return SphinxSite(project, source_folder(project.tree, conf), settings, conf)
+    folders = source_folders(project.tree, conf)
+    return [SphinxSite(project, folder, settings, conf) for folder in folders]

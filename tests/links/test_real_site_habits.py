@@ -262,3 +262,51 @@ def setup(app):
     assert agreed(repo)[0] == [
         ("nav-orphan", f"docs/{lost}.md", 1) for lost in ("g/deep/lost", "lost")
     ]
+
+
+def test_a_document_name_may_climb_past_the_root(repo):
+    page = "# A\n\n[t](../../b) [t](../../gone)\n"
+    repo.write(site("g/a.md", "b.md", **{"docs/g/a.md": page}))
+    findings, build = agreed(repo)
+    assert findings == [("link-missing", "docs/g/a.md", 3)] and "../b.html" in build.read(
+        "g/a.html"
+    )
+
+
+def test_links_marked_external_are_published_as_written(repo):
+    page = (
+        "# A\n\n[t](api/index.html){.external} [t](a.html.md){.big .external}\n\n[t](api/x.html)\n"
+    )
+    repo.write(
+        site("a.md", conf='myst_enable_extensions = ["attrs_inline"]\n', **{"docs/a.md": page})
+    )
+    findings, build = agreed(repo)
+    assert findings == [("link-missing", "docs/a.md", 5)]
+    assert all(f'href="{url}"' in build.read("a.html") for url in ("api/index.html", "a.html.md"))
+
+
+def test_the_literal_part_of_a_computed_list_counts(repo):
+    conf = 'templates_path = ["_templates", str("more")]\n'
+    repo.write(
+        site(conf=conf, **{"docs/_templates/t.rst": "{{ name }}\n", "docs/lost.md": "# L\n"})
+    )
+    assert agreed(repo)[0] == [("nav-orphan", "docs/lost.md", 1)]
+
+
+def test_a_notebook_and_its_text_are_one_page(repo):
+    paired = "---\njupytext:\n  formats: ipynb,md\n---\n# A\n"
+    files = {"docs/a.md": paired, "docs/a.ipynb": '{"cells": []}', "docs/b.ipynb": '{"cells": []}'}
+    repo.write(site("a.md", "b.md", conf='extensions += ["myst_nb"]\n', **files))
+    assert faults(repo.check()) == [("url-collision", "docs/b.md", 1)]
+
+
+@pytest.mark.parametrize("marker", ["_toctree.yml", ".vuepress/config.js", "next.config.ts"])
+def test_pages_of_other_generators_follow_their_own_rules(repo, marker):
+    repo.write({f"docs/{marker}": "", "docs/a.md": "[t](b#part)\n", "docs/b.md": "# B\n"})
+    assert repo.check() == []
+
+
+def test_a_path_from_the_root_in_a_readme_is_explained(repo):
+    [finding] = repo.write({"lib/README.md": "[t](src/a.py)\n", "src/a.py": ""}).check()
+    assert finding["message"] == "src/a.py is read from lib/, not from the repository's root"
+    assert finding["fix"] == "../src/a.py"

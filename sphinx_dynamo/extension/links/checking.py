@@ -25,7 +25,9 @@ from sphinx_dynamo.findings.finding import Finding, InputError, UsageError
 from sphinx_dynamo.findings.formats import advice, count_of, one_line
 from sphinx_dynamo.findings.rules import ERROR
 from sphinx_dynamo.redirects.published import merge_base
+from sphinx_dynamo.repository import paths
 from sphinx_dynamo.settings import setting_place
+from sphinx_dynamo.sites.sphinx.sources import own_folder
 
 logger = logging.getLogger(__name__)
 
@@ -109,8 +111,9 @@ def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:
     except InputError as error:
         return findings + levelled(error.findings, site.settings)
     if site.app.config[UPDATE_BASELINE]:
-        kept = [entry for entry in entries if entry.build != site.conf_path]
-        added = baseline.entries_for(baseline.subtract(findings, kept)[0], site.conf_path)
+        build = paths.join(own_folder(site.tree, site.conf, site.root), "conf.py")
+        kept = [entry for entry in entries if entry.build != build]
+        added = baseline.entries_for(baseline.subtract(findings, kept)[0], build)
         baseline.write_baseline(project.tree, path, entries := kept + added)
         logger.info("recorded %s in %s", count_of(len(added), "finding"), path)
     new, stale = baseline.subtract(findings, entries)

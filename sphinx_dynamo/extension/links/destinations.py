@@ -47,7 +47,8 @@ def destination_of(
         return Destination("url", f"{hosting.url}/{host_page[1]}")
     if outcome.kind == ELSEWHERE and (output := _output(site, link, origin)):
         return output
-    return _TEXT if link.tentative or link.target.startswith(SOURCE_SCHEME) else _as_written(link)
+    is_ours = link.tentative and link.kind == LinkKind.LINK
+    return _TEXT if is_ours or link.target.startswith(SOURCE_SCHEME) else _as_written(link)
 
 
 def _output(site: BuiltSite, link: Link, origin: Origin) -> Destination | None:

@@ -176,7 +176,8 @@ class _PageReader:
             file, line, column = node[WRITTEN_AT]
             self._add(node, Link(LinkKind.LINK, uri, line, column), file)
         elif uri and not node.get("internal"):
-            self._add(node, self._written(LinkKind.URL, uri))
+            is_external = "external" in node["classes"] and "://" not in uri
+            self._add(node, self._written(LinkKind.URL, uri)._replace(tentative=is_external))
 
     def target(self, node: nodes.target) -> None:
         """A target that no reference uses is in the doctree only as itself."""

@@ -63,6 +63,7 @@ def read_conf(tree: Tree, path: str) -> Conf:
             name, value = _literal_effect(statement, values)
         except (ValueError, TypeError, KeyError, RecursionError):
             unknown.update(_names_changed(statement))
+            values.update(_literal_items(statement))
         else:
             values[name] = value
             if isinstance(statement, ast.Assign | ast.AnnAssign):
@@ -83,6 +84,14 @@ def _literal_effect(statement: ast.stmt, values: dict[str, Any]) -> tuple[str, A
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [value])):
             return name, [*values[name], ast.literal_eval(value)]
     raise ValueError("not a literal")
+
+
+def _literal_items(statement: ast.stmt) -> dict[str, list[Any]]:
+    """What is sure of a list that is partly computed."""
+    match statement:
+        case ast.Assign([ast.Name(name)], ast.List(items) | ast.BinOp(ast.List(items), ast.Add())):
+            return {name: [item.value for item in items if isinstance(item, ast.Constant)]}
+    return {}
 
 
 def _names_changed(statement: ast.stmt) -> Iterator[str]:

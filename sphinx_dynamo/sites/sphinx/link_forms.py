@@ -46,6 +46,9 @@ def routes(
     if ending == "/" and origin.page and not path.startswith("/"):
         # Under `dirhtml`, a page's URL is a folder of its own.
         pages.append(Route(paths.without_suffix(origin.page), "", "/", suffixes, origin.page))
+    if not ending and path.startswith("../") and kind != LinkKind.URL:
+        # MyST takes it for a document name, in which a `../` too many does no harm.
+        pages.append(pages[-1]._replace(top=root))
     return starts + pages
 
 

@@ -7,7 +7,7 @@ from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Site
 from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
-from sphinx_dynamo.sites.sphinx.sources import PAGE_SETTINGS, source_dialects
+from sphinx_dynamo.sites.sphinx.sources import PAGE_SETTINGS, own_folder, source_dialects
 from sphinx_dynamo.sites.urls import Listing, Redirect, RedirectTable
 from sphinx_dynamo.yaml_files.editing import append_pair, remove_lines, scalar
 from sphinx_dynamo.yaml_files.loader import Table, load_yaml
@@ -24,10 +24,10 @@ class SphinxRedirects(RedirectTable):
 
     @property
     def file(self) -> str:
-        usual = [
-            paths.join(paths.parent(self._conf.path), f"redirects.{end}") for end in ("yaml", "yml")
-        ]
-        return self._site.settings.redirects or next(filter(self._site.tree.kind, usual), usual[0])
+        site = self._site
+        folder = site.once("own-folder", lambda: own_folder(site.tree, self._conf, site.root))
+        usual = [paths.join(folder, f"redirects.{end}") for end in ("yaml", "yml")]
+        return site.settings.redirects or next(filter(site.tree.kind, usual), usual[0])
 
     def _read(self) -> tuple[list[Redirect], list[Finding]]:
         site, suffixes = self._site, tuple(source_dialects(self._conf))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -37,7 +38,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
     root_doc,
     source_dialects,
     source_files,
-    source_folder,
+    source_folders,
     with_implied_markdown,
 )
 from sphinx_dynamo.sites.urls import Listing, Served
@@ -69,22 +70,26 @@ class SphinxSite(Site):
         if tree.kind(path) != "file":
             return None
         conf = with_implied_markdown(tree, read_conf_or_nothing(tree, path))
-        return SphinxSite(
-            self.project,
-            self.root if root is None else source_folder(tree, conf),
-            self.settings,
-            conf,
-            tree,
-        )
+        folders = [self.root] if root is None else source_folders(tree, conf)
+        if len(folders) > 1:
+            folders = [folder for folder in folders if paths.name(folder) == paths.name(self.root)]
+        return SphinxSite(self.project, folders[0], self.settings, conf, tree) if folders else None
 
     def problems(self) -> list[Finding]:
         problems = list(self.redirects.problems())
         for file in self._source_files():
             page = self.served(self.docname(file))
-            if page and page.page != file and self.tree.kind(file):
+            if page and page.page != file and self.tree.kind(file) and not self._is_paired(file):
                 message = f"has the same URL as {page.page}, and Sphinx publishes only one of them"
                 problems.append(Place(file).finding("url-collision", message, page.page))
         return problems + list(outputs.overwritten_pages(self))
+
+    def _is_paired(self, file: str) -> bool:
+        """Jupytext keeps a notebook's text beside it, so no content is lost."""
+        notebook = paths.without_suffix(file) + ".ipynb"
+        with contextlib.suppress(InputError):
+            return bool(self.tree.kind(notebook)) and b"jupytext" in self.tree.read_bytes(file)
+        return False
 
     def limits_of_check(self) -> str:
         unread = {

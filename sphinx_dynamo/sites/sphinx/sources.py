@@ -10,6 +10,7 @@ from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import MYST, NOTEBOOK, RST
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.sites.site import is_for_contributors
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
@@ -72,18 +73,35 @@ def with_implied_markdown(tree: Tree, conf: Conf) -> Conf:
     return conf
 
 
-def source_folder(tree: Tree, conf: Conf) -> str:
-    """With `sphinx-build -c`, the sources lie apart from `conf.py`. The root page shows where."""
+def source_folders(tree: Tree, conf: Conf) -> list[str]:
+    """With `sphinx-build -c`, the sources lie apart from `conf.py`, which may then serve several
+    sites, such as one for each language. The root pages show where."""
     home, name = paths.parent(conf.path), root_doc(conf)
-    files = [name + suffix for suffix in source_dialects(conf)]
+    suffixes = tuple(source_dialects(conf))
 
     def has_root_page(folder: str) -> bool:
-        return any(tree.kind(paths.join(folder, file)) for file in files)
+        return any(tree.kind(paths.join(folder, name + suffix)) for suffix in suffixes)
 
     if has_root_page(home) or not conf.knows("root_doc", "master_doc"):
-        return home
+        return [home]
     usual = [paths.join(home, folder) for folder in _SOURCE_FOLDERS]
-    return next(filter(has_root_page, usual + [paths.parent(home)] * ("/" in name)), home)
+    if found := next(filter(has_root_page, usual), None):
+        return [found]
+    if "/" in name and has_root_page(paths.parent(home)):
+        return [paths.parent(home)]
+    sources = [
+        file for file in source_files(tree, home, conf, suffixes) if not is_for_contributors(file)
+    ]
+    holders = set(map(paths.parent, sources))
+    outermost = [folder for folder in holders if holders.isdisjoint(paths.ancestors(folder))]
+    roots = sorted(filter(has_root_page, outermost))
+    return [root for root in roots if not tree.kind(f"{root}/conf.py")] if roots else [home]
+
+
+def own_folder(tree: Tree, conf: Conf, root: str) -> str:
+    """Where a site keeps what is its alone: beside `conf.py`, unless other sites share that."""
+    home = paths.parent(conf.path)
+    return root if root != home and len(source_folders(tree, conf)) > 1 else home
 
 
 def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -> Iterator[str]:
