@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from sphinx_dynamo.markup.document import READ_KINDS, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.markup.scan import DIALECTS
 from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.repository import paths
@@ -46,6 +47,17 @@ def _is_test_data(file: str, unread_sites: set[str]) -> bool:
     is_readme = paths.name(file).lower().startswith("readme.")
     in_site = not unread_sites.isdisjoint(paths.ancestors(file))
     return not is_readme or in_site or is_fixture(_TEST_FOLDERS.sub("/", file))
+
+
+def is_written_for_sphinx(file: str, links: list[Link]) -> bool:
+    """Such reStructuredText is copied into a site, or belongs to one that was not found."""
+    if not file.endswith(".rst") or paths.name(file).lower() == "readme.rst":
+        return False
+    return any(
+        link.kind in (*ROLE_KINDS, LinkKind.TOCTREE)
+        or (link.target.startswith("/") and link.kind in (LinkKind.IMAGE, *READ_KINDS))
+        for link in links
+    )
 
 
 def is_rendered_by_others(project: Project, file: str) -> bool:

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
-from sphinx_dynamo.checking.loose_files import is_rendered_by_others, loose_files
+from sphinx_dynamo.checking.loose_files import (
+    is_rendered_by_others,
+    is_written_for_sphinx,
+    loose_files,
+)
 from sphinx_dynamo.checking.toctree_entries import entry_of, glob_entries
 from sphinx_dynamo.findings.finding import END_OF_FILE, Finding, restore_findings
 from sphinx_dynamo.links.displaced import unless_displaced
@@ -93,8 +97,13 @@ class Survey:
             yield from origin.site.links(origin)
             return
         # In a draft, or a page of another generator, only what a move surely broke is a fault.
-        is_foreign = origin.site or is_rendered_by_others(self.project, origin.file)
-        for link in self.project.library.document(*self._whole(origin)[:2]).links:
+        links = self.project.library.document(*self._whole(origin)[:2]).links
+        is_foreign = (
+            origin.site
+            or is_rendered_by_others(self.project, origin.file)
+            or is_written_for_sphinx(origin.file, links)
+        )
+        for link in links:
             if not any(piece.first <= link.line <= piece.last for piece in reading.shown):
                 is_site_url = origin.file.endswith(".mdx") and not paths.suffix(link.target)
                 yield origin, link._replace(tentative=True) if is_foreign or is_site_url else link

@@ -3,7 +3,7 @@
 import re
 
 from sphinx_dynamo.markup.collector import Collector
-from sphinx_dynamo.markup.document import OPAQUE, LinkKind
+from sphinx_dynamo.markup.document import OPAQUE, ORPHAN, LinkKind
 
 _TOKEN = re.compile(
     rb""""cell_type":\s*+"(?P<cell>\w++)"|(?P<fence>```)"""
@@ -15,6 +15,8 @@ _TOKEN = re.compile(
 def scan_notebook(out: Collector) -> None:
     """The JSON is read as text, since a link must keep its place in the file."""
     out.trait(OPAQUE)
+    if re.search(rb'"orphan":\s*+true', out.data):
+        out.trait(ORPHAN)
     in_markdown = in_fence = False
     for token in _TOKEN.finditer(out.data):
         if token["cell"]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
+
 from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
@@ -21,7 +24,8 @@ def find_sites(project: Project) -> list[Site]:
         files = [
             file
             for file in project.discover(SPHINX_FILE, FERN_FILE)
-            if paths.name(file) == SPHINX_FILE or _is_fern_folder(project, paths.parent(file))
+            if "{{" not in file
+            and (paths.name(file) == SPHINX_FILE or _is_fern_folder(project, paths.parent(file)))
         ]
     else:
         files = []
@@ -46,6 +50,13 @@ def _is_fern_folder(project: Project, folder: str) -> bool:
     return paths.name(folder) == "fern" or project.tree.is_listed(config)
 
 
+def _is_template(project: Project, conf_path: str) -> bool:
+    """For new projects, as cookiecutter and copier make them."""
+    with contextlib.suppress(InputError):
+        return bool(re.search(rb"\{\{ *\w|\{%-? ", project.tree.read_bytes(conf_path)))
+    return False
+
+
 def _no_site(project: Project, folder: str) -> list[str]:
     message = f"sites names {folder or '.'}, which holds neither conf.py nor docs.yml"
     place = setting_place("sites", project.tree)
@@ -65,7 +76,8 @@ def _sphinx_sites(project: Project, conf_path: str, is_stated: bool) -> list[Sit
     try:
         conf = with_implied_markdown(project.tree, read_conf(project.tree, conf_path))
     except InputError as error:
-        if is_stated or any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst")):
+        has_index = any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst"))
+        if is_stated or (has_index and not _is_template(project, conf_path)):
             project.setting_problems += error.findings
         return []
     if not (is_stated or conf.is_for_sphinx):

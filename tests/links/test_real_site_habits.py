@@ -310,3 +310,31 @@ def test_a_path_from_the_root_in_a_readme_is_explained(repo):
     [finding] = repo.write({"lib/README.md": "[t](src/a.py)\n", "src/a.py": ""}).check()
     assert finding["message"] == "src/a.py is read from lib/, not from the repository's root"
     assert finding["fix"] == "../src/a.py"
+
+
+def test_notebooks_in_other_formats_and_orphan_ones(repo):
+    conf = 'extensions += ["myst_nb"]\nnb_custom_formats = {".Rmd": ["jupytext.reads", {}]}\n'
+    files = {
+        "docs/a.md": "# A\n\n[t](how/to) [t](aside.ipynb)\n\n```{toctree}\nstats\n```\n",
+        "docs/stats.Rmd": "(how/to)=\n# Stats\n",
+        "docs/aside.ipynb": '{"cells": [], "metadata": {"orphan": true}}',
+    }
+    assert repo.write(site("a.md", conf=conf, **files)).check() == []
+
+
+def test_the_page_for_missing_urls_needs_no_entry(repo):
+    repo.write(site(**{"docs/404.md": "# Not found\n", "docs/errors/404.md": "# Code 404\n"}))
+    assert agreed(repo)[0] == [("nav-orphan", "docs/errors/404.md", 1)]
+
+
+@pytest.mark.parametrize("folder", ["{{ cookiecutter.name }}", "template"])
+def test_a_template_for_new_projects_is_no_site(repo, folder):
+    files = {f"{folder}/docs/conf.py": "import {{ name }}\n", f"{folder}/docs/index.rst": "A\n=\n"}
+    assert repo.write(files).check() == []
+
+
+def test_sphinx_markup_outside_any_site_is_not_read_as_on_the_host(repo):
+    image = ".. image:: /made/thumb.png\n"
+    repo.write({"gallery/more.rst": image, "en/a.rst": ":doc:`b` `t <b.html>`_\n"})
+    repo.write({"gallery/README.rst": image, "notes.rst": "`t <b.html>`_\n"})
+    assert [path for _, path, _ in faults(repo.check())] == ["gallery/README.rst", "notes.rst"]

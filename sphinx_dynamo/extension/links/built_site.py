@@ -217,7 +217,7 @@ class BuiltSite(SphinxSite):
     def navigation_roots(self) -> list[str]:
         return [self.page_path(self.app.config.root_doc)]
 
-    def stands_apart(self, page: str) -> bool:
+    def is_marked_apart(self, page: str) -> bool:
         docname = self.pages()[page]
         included = self.once("included", lambda: set().union(*self.env.included.values()))
         mark = self.env.metadata.get(docname, {}).get("orphan", "false")

@@ -8,6 +8,7 @@ from sphinx_dynamo.sites.site import Site
 from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
 from sphinx_dynamo.sites.sphinx.outputs import INDEXES
+from sphinx_dynamo.sites.sphinx.sources import SUFFIX_SETTINGS
 
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
 _GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
@@ -44,7 +45,7 @@ class UnseenNames:
         if kind == LinkKind.DOC and self._looks_up_docs_elsewhere():
             return True
         if kind in (LinkKind.DOC, LinkKind.TOCTREE):
-            return ":" in name or not self._conf.knows("source_suffix")
+            return ":" in name or not self._conf.knows(*SUFFIX_SETTINGS)
         if kind not in (LinkKind.REF, LinkKind.ANY, LinkKind.LINK, LinkKind.DEFINITION):
             return False
         if kind in (LinkKind.LINK, LinkKind.DEFINITION) and _FILE_NAME.search(name):

@@ -255,6 +255,10 @@ class SphinxSite(Site):
         return [root.page]
 
     def stands_apart(self, page: str) -> bool:
+        """Hosts show the page `404` for any missing URL."""
+        return self.pages()[page] == "404" or self.is_marked_apart(page)
+
+    def is_marked_apart(self, page: str) -> bool:
         return ORPHAN in self._outlines.of(page).traits
 
     def is_page_by_accident(self, page: str) -> bool:

@@ -14,7 +14,9 @@ from sphinx_dynamo.sites.site import is_for_contributors
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
-PAGE_SETTINGS = ("exclude_patterns", "include_patterns", "source_suffix")
+_NOTEBOOK_FORMATS = ("nb_custom_formats", "nbsphinx_custom_formats")
+SUFFIX_SETTINGS = ("source_suffix", *_NOTEBOOK_FORMATS)
+PAGE_SETTINGS = ("exclude_patterns", "include_patterns", *SUFFIX_SETTINGS)
 _SOURCE_FOLDERS = ("source", "src", "content", "pages", "docs", "doc", "rst")
 _POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
 """A line that a directive such as `toctree` or `autosummary` could take for a page."""
@@ -35,6 +37,8 @@ def source_dialects(conf: Conf) -> dict[str, str | None]:
         parsers.setdefault(".md", None)
     if conf.has_extension("myst_nb", "nbsphinx"):
         parsers.setdefault(".ipynb", None)
+        for setting in _NOTEBOOK_FORMATS:
+            parsers |= dict.fromkeys(map(str, conf.get(setting, dict, {})), "notebook")
     return {suffix: _dialect(suffix, parser) for suffix, parser in parsers.items()}
 
 
@@ -43,7 +47,7 @@ def _as_list(value: str | list[str] | tuple[str, ...]) -> list[str]:
 
 
 def _dialect(suffix: str, parser: object) -> str | None:
-    if suffix == ".md" or parser == "markdown":
+    if suffix in (".md", ".Rmd") or parser == "markdown":
         return MYST
     if suffix == ".ipynb":
         return NOTEBOOK
