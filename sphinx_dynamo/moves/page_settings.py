@@ -57,7 +57,7 @@ def _name_after(name: str, site: SphinxSite, moves: Moves, root: str) -> str:
     served, fixed = site.served(name), paths.fixed_folder(name)
     folder = paths.join(site.root, fixed)
     if served and served.page:
-        path = paths.without_suffix(moves.after(served.page))
+        path = paths.without_suffix(moves.after(served.page), site.suffixes)
     elif fixed and fixed != name and moves.keeps_contents(folder):
         path = moves.after(folder) + name[len(fixed) :]
     else:

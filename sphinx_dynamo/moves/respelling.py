@@ -28,7 +28,9 @@ class Respelling:
             return None
         route = self._new_route(outcome.route)
         target = self._new_target(link, outcome, outcome.named)
-        if target in route.candidates(address.path):
+        # Sphinx forgives a `../` too many, but a move should not leave one.
+        was_exact = outcome.named in outcome.route._replace(top=None).candidates(address.path)
+        if target in (route._replace(top=None) if was_exact else route).candidates(address.path):
             return None
         if route.base != outcome.route.base and origin.site:
             root = self._new_base(origin.site.root)

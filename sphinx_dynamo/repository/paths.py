@@ -25,7 +25,11 @@ def suffix(path: str) -> str:
     return path[dot:].lower() if dot > path.rfind("/") + 1 else ""
 
 
-def without_suffix(path: str) -> str:
+def without_suffix(path: str, known: tuple[str, ...] = ()) -> str:
+    """A `known` suffix may hold several dots, as `.rst.txt` does."""
+    for ending in known:
+        if path.endswith(ending):
+            return path.removesuffix(ending)
     return path[: len(path) - len(suffix(path))]
 
 

@@ -126,7 +126,7 @@ class Route(NamedTuple):
         if self.ending not in (AS_WRITTEN, ANY_SOURCE):
             if not path.endswith(self.suffixes):
                 return None
-            path = paths.without_suffix(path)
+            path = paths.without_suffix(path, self.suffixes)
             if self.ending == "/" and paths.name(path) == "index":
                 path = paths.parent(path) or "."
             path += "" if self.ending == "/" else self.ending

@@ -243,3 +243,20 @@ def test_pages_behind_a_moved_folder_symlink_are_redirected(repo):
     repo.commit()
     assert repo.run("mv", "docs/m", "docs/n").status == 0
     assert repo.read("docs/redirects.yaml") == "m/a.md: n/a.md\n"
+
+
+def test_a_page_that_moves_up_keeps_no_surplus_dots(repo):
+    repo.write(site("g/a.md", "b.md", **{"docs/g/a.md": "# A\n\n{doc}`../b` [t](../b)\n"}))
+    assert repo.run("mv", "docs/g/a.md", "docs/a.md").status == 0
+    assert repo.read("docs/a.md") == "# A\n\n{doc}`b` [t](b)\n"
+
+
+@pytest.mark.parametrize("suffix", [".Rst", ".rst.txt"])
+def test_a_sites_own_source_suffix(repo, suffix):
+    conf = f'source_suffix = {{"{suffix}": "restructuredtext"}}\n'
+    repo.write(site(conf=conf)).write({"docs/index.md": "# H\n\n```{toctree}\na\n```\n"})
+    repo.write({f"docs/a{suffix}": "A\n=\n"}).commit()
+    assert repo.run("mv", f"docs/a{suffix}", f"docs/b{suffix}").status == 0
+    assert repo.check("--since", "HEAD") == []
+    build = repo.build("-W")
+    assert build.log == "" and "b.html" in build.read("a.html")

@@ -20,7 +20,7 @@ _WEB_URL = re.compile(r"https?://[^\s/]\S*", re.I)
 
 def docname_of(path: str, suffixes: tuple[str, ...]) -> str:
     is_page = path.endswith((*suffixes, ".md", ".rst", ".html"))
-    return paths.join("", paths.without_suffix(path) if is_page else path)
+    return paths.join("", paths.without_suffix(path, suffixes) if is_page else path)
 
 
 def read_redirect_file(

@@ -53,7 +53,8 @@ class SphinxRedirects(RedirectTable):
         return served.page if served else None
 
     def spell_source(self, lost: Listing) -> str:
-        return lost.url + paths.suffix(lost.page)
+        stem = paths.without_suffix(lost.page, tuple(source_dialects(self._conf)))
+        return lost.url + lost.page.removeprefix(stem)
 
     def spell_destination(self, path: str, old_url: str) -> str | None:
         if page := self._site.page_at(path):

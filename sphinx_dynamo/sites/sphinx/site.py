@@ -104,8 +104,7 @@ class SphinxSite(Site):
     # Pages
 
     def docname(self, page: str) -> str:
-        name = paths.relative(page, self.root)
-        return next((name[: -len(s)] for s in self.suffixes if name.endswith(s)), name)
+        return paths.without_suffix(paths.relative(page, self.root), self.suffixes)
 
     def _source_files(self) -> list[str]:
         return self.once(
