@@ -19,7 +19,8 @@ from sphinx_dynamo.settings import SETTINGS_FILE, Settings, read_settings
 
 _FIXTURE_FOLDERS = frozenset(
     ("test", "tests", "testdata", "test-data", "test_data", "fixtures", "__fixtures__", "__test__",
-     "__tests__", "node_modules", "site-packages", "third_party", "vendor")
+     "__tests__", "node_modules", "site-packages", "third_party", "third-party", "thirdparty",
+     "3rdparty", "vendor", "_vendor", "vendored")
 )  # fmt: skip
 
 

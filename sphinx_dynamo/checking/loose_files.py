@@ -10,7 +10,7 @@ from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.repository import paths
 
 _OTHER_GENERATORS = (
-    "mkdocs.yml", "mkdocs.yaml", "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
+    "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
     "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "_toctree.yml", "docfx.json",
     "retype.yml", "_sidebar.md", "make.jl", ".eleventy.js", "gatsby-config.js", "gatsby-config.ts",
     *(
@@ -19,6 +19,7 @@ _OTHER_GENERATORS = (
         for end in ("js", "mjs", "ts")
     ),
 )  # fmt: skip
+_MKDOCS = re.compile(r"(?:^|/)mkdocs[\w.-]*\.ya?ml$")
 _CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
 _SHOWN_ELSEWHERE = re.compile(
     r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{"
@@ -64,7 +65,9 @@ def is_rendered_by_others(project: Project, file: str) -> bool:
     """Whether another generator, or a form on the host, shows a file by rules unknown here."""
 
     def their_folders() -> set[str]:
-        roots = {paths.parent(config) for config in project.tree.named(*_OTHER_GENERATORS)}
+        configs = project.tree.named(*_OTHER_GENERATORS)
+        configs += [f for f in project.tree.files if "mkdocs" in f and _MKDOCS.search(f)]
+        roots = set(map(paths.parent, configs))
         hidden = (".vitepress", ".vuepress")
         roots |= {
             paths.parent(folder) for folder in project.tree.folders if folder.endswith(hidden)

@@ -55,7 +55,8 @@ def missing(
     written = " ".join(link.target.split())
     unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)
     repair = None if unpublished else find_repair(project, routes, address, site)
-    if not (repair and repair.is_move and repair.certain):
+    is_moved = repair and repair.is_move and repair.certain
+    if not (repair and is_moved) or _is_generated_instead(project, repair, address, site):
         if site and not prefix and site.may_know(link, address.path + address.tail, origin):
             return LEFT_TO_SPHINX
         for route in routes:
@@ -92,6 +93,15 @@ def _spell_repair(
         site and repair.page_moved and route_for_every_page(repair.route, link, origin, site.root)
     )
     return respell(link, origin, address, shared or repair.route, repair.target, bool(page))
+
+
+def _is_generated_instead(
+    project: Project, repair: Repair, address: Address, site: Site | None
+) -> bool:
+    """A file that moved, and whose old path git now ignores, has made room for a generated one."""
+    if site is None or repair.page_moved or project.tree.is_ignored(repair.target):
+        return False
+    return any(map(site.is_generated, repair.route.candidates(address.path)))
 
 
 def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:

@@ -40,6 +40,8 @@ _INLINE = re.compile(
     rb"|(?<![\w\]\\])(?P<image>!)?\[(?P<text>[^\[\]\n]{0,300}+(?:\n[^\[\]\n]{1,300}+)?)\]"
     rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\)"""
 )
+_PROSE = re.compile(rb"[^\s/]++ [^\s/]++ [^\s/]++ ")
+"""Below `.. _note:`, a slip for `.. note::`, docutils takes a sentence for a URL."""
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
 _TITLE_MARKUP = re.compile(
@@ -221,7 +223,7 @@ class _Scanner:
             start, stop = self._span(index, target.end(), end)
             if start == stop and target.lastindex:
                 self.out.document.labels.append(target[target.lastindex].decode(errors="ignore"))
-            elif start < stop and _is_url(self.out.data[start:stop]):
+            elif _is_url(url := self.out.data[start:stop]) and url and not _PROSE.match(url):
                 self.out.link(LinkKind.URL, start, stop, detail=NAMED_TARGET)
             return self._drop(index, end)
         if line.startswith(b".. [", column) or (

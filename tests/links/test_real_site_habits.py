@@ -300,7 +300,9 @@ def test_a_notebook_and_its_text_are_one_page(repo):
     assert faults(repo.check()) == [("url-collision", "docs/b.md", 1)]
 
 
-@pytest.mark.parametrize("marker", ["_toctree.yml", ".vuepress/config.js", "next.config.ts"])
+@pytest.mark.parametrize(
+    "marker", ["_toctree.yml", "mkdocs.en.yml", ".vuepress/config.js", "next.config.ts"]
+)
 def test_pages_of_other_generators_follow_their_own_rules(repo, marker):
     repo.write({f"docs/{marker}": "", "docs/a.md": "[t](b#part)\n", "docs/b.md": "# B\n"})
     assert repo.check() == []
@@ -338,3 +340,30 @@ def test_sphinx_markup_outside_any_site_is_not_read_as_on_the_host(repo):
     repo.write({"gallery/more.rst": image, "en/a.rst": ":doc:`b` `t <b.html>`_\n"})
     repo.write({"gallery/README.rst": image, "notes.rst": "`t <b.html>`_\n"})
     assert [path for _, path, _ in faults(repo.check())] == ["gallery/README.rst", "notes.rst"]
+
+
+def test_output_that_the_build_itself_adds(repo):
+    conf = """
+def setup(app):
+    app.connect("build-finished", lambda app, _: (app.outdir / "report.html").write_text(""))
+"""
+    page = "# A\n\n[t](report.html)\n[t](b.html)\n"
+    repo.write(site("a.md", "b.md", conf=conf, **{"docs/a.md": page}))
+    assert repo.build("-W").log == ""
+    (repo.root / "docs/b.md").unlink()
+    repo.write(site("a.md", conf=conf, **{"docs/a.md": page}))
+    assert [finding[:3] for finding in repo.build().findings] == [("link-missing", "docs/a.md", 4)]
+    assert [line for _, _, line, _ in repo.build(builder="dirhtml").findings] == [3, 4]
+
+
+def test_a_page_that_moved_to_make_room_for_a_generated_one(repo):
+    repo.write(site("a.md")).commit()
+    repo.git("mv", "docs/a.md", "docs/a.md.in")
+    repo.write({".gitignore": "docs/a.md\n"}).commit()
+    assert repo.check() == []
+
+
+def test_a_sentence_below_a_target_is_no_link(repo):
+    page = "R\n=\n\n.. _note:\n   Kept in the folder lib/old.\n\n.. _gone: my old/page.html\n"
+    repo.write(site("r.rst", **{"docs/r.rst": page}))
+    assert agreed(repo)[0] == [("link-missing", "docs/r.rst", 7)]

@@ -19,7 +19,6 @@ from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_
 from sphinx_dynamo.findings.finding import Finding, Place
 from sphinx_dynamo.markup.document import ROLE_KINDS, Link, LinkKind, Use
 from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import Address
 from sphinx_dynamo.sites.site import Anchors, Origin
 from sphinx_dynamo.sites.sphinx import outputs
 from sphinx_dynamo.sites.sphinx.conf import Conf
@@ -40,8 +39,6 @@ class BuiltSite(SphinxSite):
         conf = Conf(paths.join(project.tree.path_of(app.confdir), "conf.py"), values)
         super().__init__(project, site_root(app.env), project.settings, conf)
         self._files: dict[str | None, str] = {}
-        self.further_pages: set[str] = set()
-        """The names of pages with no source that this build has written, such as a blog's."""
 
     def problems(self) -> list[Finding]:
         problems, holders = super().problems(), dict[str, str]()
@@ -51,17 +48,6 @@ class BuiltSite(SphinxSite):
                 message = f"has the same URL as {holder} under dirhtml, so one of them is lost"
                 problems.append(Place(page).finding("url-collision", message, holder))
         return problems
-
-    def is_answered_by_further_page(self, finding: Finding) -> bool:
-        """Extensions make their pages last, after the links have been judged."""
-        page = finding.rule == "link-missing" and self.page_at(finding.path)
-        if not (page and self.further_pages):
-            return False
-        path, origin = Address.parse(LinkKind.URL, finding.target).path, Origin(page, page)
-        prefix = self.own_prefix(path) or ""
-        url = outputs.output_path(path, prefix, self.base_url, origin, self.root) or ""
-        names = (url.removesuffix(".html"), paths.join(url, "index"))
-        return not self.further_pages.isdisjoint(names)
 
     def page_path(self, docname: str) -> str:
         """A generated page, whose source is elsewhere, has the path that its name implies."""

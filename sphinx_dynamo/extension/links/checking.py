@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import filterfalse
+from functools import partial
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -18,6 +18,7 @@ from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
 from sphinx_dynamo.extension.links.destinations import destination_of
 from sphinx_dynamo.extension.links.echoes import EchoFilter
+from sphinx_dynamo.extension.links.late_output import LateOutput
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
 from sphinx_dynamo.extension.links.rewriting import RewriteLinks
 from sphinx_dynamo.extension.state import Destination
@@ -71,17 +72,17 @@ def _note_copies(env: BuildEnvironment, docname: str, new: list[Destination | No
             env.note_dependency(env.srcdir / target, docname=docname)
 
 
-def _note_page(app: Sphinx, name: str, *_: object) -> None:
-    if name not in app.env.found_docs:
-        built_site(app).further_pages.add(name)
+def _write_redirects(app: Sphinx, exception: Exception | None) -> None:
+    if exception is None:
+        write_redirect_pages(built_site(app))
 
 
-def _finish(app: Sphinx, exception: Exception | None) -> None:
+def _finish(late: LateOutput, app: Sphinx, exception: Exception | None) -> None:
     site = built_site(app)
     try:
         if exception is None:
-            write_redirect_pages(site)
-            findings = _new_findings(site, _findings(site))
+            found = [finding for finding in _findings(site) if not late.answers(site, finding)]
+            findings = _new_findings(site, found)
             for finding in findings:
                 _log(site, finding)
             if any(finding.level == ERROR for finding in findings):
@@ -97,7 +98,7 @@ def _findings(site: BuiltSite) -> list[Finding]:
     except UsageError as error:
         place = setting_place("since", site.tree, site.conf_path)
         findings.append(place.finding("setting-invalid", str(error), "since"))
-    findings += filterfalse(site.is_answered_by_further_page, check_site(survey, site, base))
+    findings += check_site(survey, site, base)
     findings += links_into_omitted_content(survey, site)
     uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
     findings += check_data(survey, uses)
@@ -140,5 +141,7 @@ def setup_checking(app: Sphinx) -> None:
     EchoFilter(app).install()
     app.add_post_transform(RewriteLinks)
     app.connect("env-updated", _resolve_links, priority=900)
-    app.connect("html-page-context", _note_page)
-    app.connect("build-finished", _finish, priority=400)  # rediraffe looks for our pages
+    late = LateOutput()
+    app.connect("html-page-context", late.note_page)
+    app.connect("build-finished", _write_redirects, priority=400)  # rediraffe looks for our pages
+    app.connect("build-finished", partial(_finish, late), priority=1000)

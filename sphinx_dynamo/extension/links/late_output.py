@@ -1,0 +1,47 @@
+"""What extensions and `conf.py` add to the output, after the links have been resolved."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from sphinx.application import Sphinx
+
+from sphinx_dynamo.extension.links.built_site import BuiltSite
+from sphinx_dynamo.findings.finding import Finding
+from sphinx_dynamo.markup.document import LinkKind
+from sphinx_dynamo.repository import paths
+from sphinx_dynamo.sites.addresses import Address
+from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.sites.sphinx import outputs
+
+
+class LateOutput:
+    def __init__(self) -> None:
+        self._start = time.time()
+        self._pages: set[str] = set()
+        """The names of pages with no source, such as a blog's."""
+
+    def note_page(self, app: Sphinx, name: str, *_: object) -> None:
+        if name not in app.env.found_docs:
+            self._pages.add(name)
+
+    def answers(self, site: BuiltSite, finding: Finding) -> bool:
+        page = finding.rule == "link-missing" and site.page_at(finding.path)
+        if not page or site.app.builder.format != "html":
+            return False
+        path = Address.parse(LinkKind.URL, finding.target).path
+        prefix = site.own_prefix(path) or ""
+        url = outputs.output_path(path, prefix, site.base_url, Origin(page, page), site.root) or ""
+        if not self._pages.isdisjoint((url.removesuffix(".html"), paths.join(url, "index"))):
+            return True
+        if not (prefix or path.startswith("/")):  # under `dirhtml` a page is a folder deeper
+            here = site.app.builder.get_target_uri(site.pages()[page])
+            url = paths.join(paths.parent(here), path)
+        return self._was_written(site, paths.join(url, "index.html") if path.endswith("/") else url)
+
+    def _was_written(self, site: BuiltSite, url: str) -> bool:
+        """An older file may be left from a page that is gone."""
+        file = site.app.outdir / url
+        is_there = not paths.is_outside(url) and os.path.isfile(file)
+        return is_there and file.stat().st_mtime >= self._start
