@@ -48,3 +48,9 @@ def test_one_site_cannot_rename_the_root_page_of_all(sites):
 def test_a_base_for_other_settings_is_no_site(sites):
     sites.write({f"docs/{name}/conf.py": CONF for name in ("en", "fr")})
     assert sites.check() == []
+
+
+def test_computed_settings_do_not_excuse_a_missing_page(repo):
+    repo.write(site("a.md", conf="from shared import *\n"))
+    repo.write({"docs/a.md": "# A\n\n[t](gone.md)\n[t](extra.pdf)\n"})
+    assert places(repo.check()) == [("link-missing", "docs/a.md", 3, 5)]

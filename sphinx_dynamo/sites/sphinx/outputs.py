@@ -75,13 +75,13 @@ def has_extra_file(site: Site, conf: Conf, url: str) -> bool:
             return True
         if paths.name(extra) == url and site.tree.kind(extra) == "file":
             return True
-    name = url.removesuffix(".html")
+    name, names_source = url.removesuffix(".html"), url.endswith((".md", ".rst"))
     return (
         name in conf.get("html_additional_pages", dict, {})
         or (
             conf.has_extension("ablog") and paths.is_under(name, conf.get("blog_path", str, "blog"))
         )
-        or not conf.knows("html_extra_path", "html_additional_pages")
+        or not (conf.knows("html_extra_path", "html_additional_pages") or names_source)
     )
 
 
