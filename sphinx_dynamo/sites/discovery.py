@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import re
 
-from sphinx_dynamo.findings.finding import InputError
+from sphinx_dynamo.findings.finding import Finding, InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.settings import setting_place
@@ -50,10 +49,11 @@ def _is_fern_folder(project: Project, folder: str) -> bool:
     return paths.name(folder) == "fern" or project.tree.is_listed(config)
 
 
-def _is_template(project: Project, conf_path: str) -> bool:
-    """For new projects, as cookiecutter and copier make them."""
-    with contextlib.suppress(InputError):
-        return bool(re.search(rb"\{\{ *\w|\{%-? ", project.tree.read_bytes(conf_path)))
+def _is_template_mark(project: Project, fault: Finding) -> bool:
+    """The `conf.py` in a template for new projects, such as copier's, is not Python yet."""
+    with contextlib.suppress(InputError, IndexError):
+        line = project.tree.read_bytes(fault.path).splitlines()[fault.line - 1]
+        return b"{{" in line or b"{%" in line
     return False
 
 
@@ -77,7 +77,7 @@ def _sphinx_sites(project: Project, conf_path: str, is_stated: bool) -> list[Sit
         conf = with_implied_markdown(project.tree, read_conf(project.tree, conf_path))
     except InputError as error:
         has_index = any(project.tree.kind(f"{root}/index.{end}") for end in ("md", "rst"))
-        if is_stated or (has_index and not _is_template(project, conf_path)):
+        if is_stated or (has_index and not _is_template_mark(project, error.findings[0])):
             project.setting_problems += error.findings
         return []
     if not (is_stated or conf.is_for_sphinx):

@@ -54,3 +54,13 @@ def test_computed_settings_do_not_excuse_a_missing_page(repo):
     repo.write(site("a.md", conf="from shared import *\n"))
     repo.write({"docs/a.md": "# A\n\n[t](gone.md)\n[t](extra.pdf)\n"})
     assert places(repo.check()) == [("link-missing", "docs/a.md", 3, 5)]
+
+
+def test_a_slip_in_conf_py_is_not_taken_for_a_template(repo):
+    run = repo.write(site(conf='url = "https://example.org/{{path}}"\nname = = 1\n')).run("check")
+    assert run.status == 2 and "docs/conf.py:4" in run.err
+
+
+def test_partly_computed_include_patterns_leave_no_page_out(repo):
+    repo.write(site("a.md", conf='include_patterns = ["index.md", str("a.md")]\n'))
+    assert repo.check() == repo.build().findings == []

@@ -113,7 +113,9 @@ def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -
     folders = ("templates_path", "html_static_path", "html_extra_path")
     excluded = conf.strings("exclude_patterns") + _NEVER_PAGES
     excluded += tuple(paths.join("", folder) for name in folders for folder in conf.strings(name))
-    included = paths.glob_pattern(conf.strings("include_patterns") or ("**",), False)
+    is_partial = "include_patterns" in conf.unknown
+    stated = () if is_partial else conf.strings("include_patterns")
+    included = paths.glob_pattern(stated or ("**",), False)
     for path in _files_through_symlinks(tree, root, (tree.real(root),)):
         if path.endswith(suffixes):
             name = paths.relative(path, root)
