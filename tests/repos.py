@@ -71,6 +71,9 @@ class Repo:
         command = ["git", *identity, *arguments]
         return subprocess.check_output(command, cwd=self.root, text=True).strip()
 
+    def add_submodule(self, module, path):
+        self.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", module.root, path)
+
     def commit(self):
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", "Change")

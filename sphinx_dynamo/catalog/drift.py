@@ -26,16 +26,9 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
             message = f"target {target.id} is not checked: {asset}:{fault.line} has {fault.text}"
             yield value.finding(message, "yaml-suspect")
 
-    count, claim = target.gpu_count, target.value("hardware.count")
-    for total in manifest.gpus:
-        if claim and count is not None and count != int(total.text):
-            says = f"needs {total.text} ({manifest.gpu_sum})"
-            yield differs("hardware.count", claim, total, says, total.text)
-
-    if (claim := target.value("hardware.gpu")) and (
-        product := _other_gpu(claim.text, manifest, vocabulary)
-    ):
-        yield differs("hardware.gpu", claim, product, f"selects {product.text}")
+    counts = () if target.gpu_count is None else (target.gpu_count,)
+    for mismatch in _hardware_mismatches(target, counts, manifest, vocabulary):
+        yield differs(*mismatch)
 
     if (claim := target.hf_id) and (model := _other_model(claim.text, manifest)):
         if target.value("hf_id"):
@@ -72,16 +65,24 @@ def arm_drift(
     benchmark: Benchmark, arm: Fields, manifest: Manifest, vocabulary: Vocabulary
 ) -> Iterator[Finding]:
     """Only the hardware holds for every arm: the rest is what they may differ in."""
-    asset, subject = arm.text("deploy"), f"arm {arm.text('name')}: hardware"
-    claim, counts = benchmark.value("hardware.count"), benchmark.gpu_counts
+    mismatches = _hardware_mismatches(benchmark, benchmark.gpu_counts, manifest, vocabulary)
+    for field, claim, found, says, _ in mismatches:  # one arm's count is no fix for all
+        yield _differs(f"arm {arm.text('name')}: {field}", claim, arm.text("deploy"), found, says)
+
+
+def _hardware_mismatches(
+    claims: Fields, counts: Sequence[int], manifest: Manifest, vocabulary: Vocabulary
+) -> Iterator[tuple[str, Value, Fact, str, str]]:
+    """The field, its claim, the fact against it, what that says, and the fix."""
+    claim = claims.value("hardware.count")
     for total in manifest.gpus:
         if claim and counts and int(total.text) not in counts:
             says = f"needs {total.text} ({manifest.gpu_sum})"
-            yield _differs(f"{subject}.count", claim, asset, total, says)
-    if (claim := benchmark.value("hardware.gpu")) and (
+            yield "hardware.count", claim, total, says, total.text
+    if (claim := claims.value("hardware.gpu")) and (
         product := _other_gpu(claim.text, manifest, vocabulary)
     ):
-        yield _differs(f"{subject}.gpu", claim, asset, product, f"selects {product.text}")
+        yield "hardware.gpu", claim, product, f"selects {product.text}", ""
 
 
 def _differs(

@@ -96,8 +96,8 @@ class Survey:
         if origin.site and origin.page:
             yield from origin.site.links(origin)
             return
-        # In a draft, or a page of another generator, only what a move surely broke is a fault.
         links = self.project.library.document(*self._whole(origin)[:2]).links
+        # In a draft, or a page of another generator, only what a move surely broke is a fault.
         is_foreign = (
             origin.site
             or is_rendered_by_others(self.project, origin.file)

@@ -26,7 +26,7 @@ def page_setting_edits(site: SphinxSite, moves: Moves) -> list[Edit]:
     is_beside = site.root == paths.parent(site.conf_path)
     root = paths.parent(conf) if is_beside else moves.after(site.root)
     text = settings_text(site.project, site.conf_path)
-    is_shared = own_folder(site.tree, site.conf, site.root) != paths.parent(site.conf_path)
+    is_shared = own_folder(site, site.conf) != paths.parent(site.conf_path)
     edits = [
         Edit(conf, *position_in(text, string.start(1)), string[1], _literal(new, string[1][0]))
         for string in (() if is_shared else _stated_names(text))

@@ -79,6 +79,10 @@ class Site(ABC):
     def once(self, name: str, compute: Callable[[], T]) -> T:
         return self.cache.once(f"site:{self.root}:{name}", compute)
 
+    def text(self, file: str) -> str:
+        """Read once in a run. Raises InputError."""
+        return self.once(f"text:{file}", lambda: self.tree.read_text(file))
+
     def stored(self, name: str, compute: Callable[[], Any]) -> Any:
         return self.cache.stored(f"site:{self.root}:stored:{name}", compute)
 

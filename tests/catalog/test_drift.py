@@ -71,8 +71,9 @@ TRUE_OR_UNKNOWN = [
 
 @pytest.mark.parametrize(("path", "old", "new", "message"), FALSE_CLAIMS)
 def test_a_false_claim(catalog, path, old, new, message):
+    edit(catalog, ROUTING, "hardware: {gpu: B200, count: 4-16}\n", "")  # it shares the manifest
     edit(catalog, path, old, new)
-    [finding] = [found for found in findings(catalog) if found.path != ROUTING]
+    [finding] = findings(catalog)
     assert (finding.rule, finding.path) == ("catalog-drift", HERON)
     assert finding.message == f"target {message}"
     line = catalog.read(HERON).split("\n")[finding.line - 1]

@@ -134,9 +134,7 @@ def test_each_of_several_sites_has_its_own_settings(repo):
 def test_a_worktree_a_submodule_and_a_partial_clone(repo, tmp_path):
     module = Repo(tmp_path / "module").write({"lib.md": "# Lib\n"})
     module.commit()
-    repo.git(
-        "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", str(module.root), "m"
-    )
+    repo.add_submodule(module, "m")
     repo.write(
         {"README.md": "[t](m/lib.md#lib) [t](m/no.md) [t](a.md)\n", "a.md": "# A\n"}
     ).commit()

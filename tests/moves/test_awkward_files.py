@@ -222,15 +222,7 @@ latex_documents = [('g/a', 'a.tex', _("cli"), "", "manual")]
 def test_a_move_leaves_the_pages_of_a_submodule_alone(repo, tmp_path):
     module = Repo(tmp_path / "module").write({"lib.md": "# Lib\n"})
     module.commit()
-    repo.git(
-        "-c",
-        "protocol.file.allow=always",
-        "submodule",
-        "--quiet",
-        "add",
-        str(module.root),
-        "docs/m",
-    )
+    repo.add_submodule(module, "docs/m")
     repo.write(site("a.md", **{"docs/a.md": "# A\n\n```{toctree}\nm/lib\n```\n"})).commit()
     run = repo.run("mv", "docs/a.md", "docs/g/")
     assert (run.status, repo.read("docs/redirects.yaml")) == (0, "a.md: g/a.md\n")

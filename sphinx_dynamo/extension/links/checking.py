@@ -112,7 +112,7 @@ def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:
     except InputError as error:
         return findings + levelled(error.findings, site.settings)
     if site.app.config[UPDATE_BASELINE]:
-        build = paths.join(own_folder(site.tree, site.conf, site.root), "conf.py")
+        build = paths.join(own_folder(site, site.conf), "conf.py")
         kept = [entry for entry in entries if entry.build != build]
         added = baseline.entries_for(baseline.subtract(findings, kept)[0], build)
         baseline.write_baseline(project.tree, path, entries := kept + added)

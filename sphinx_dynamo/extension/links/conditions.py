@@ -15,7 +15,7 @@ from sphinx.util.nodes import process_only_nodes
 
 from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.extension.links.built_site import BuiltSite
-from sphinx_dynamo.extension.state import Conditions
+from sphinx_dynamo.extension.state import Conditions, records
 from sphinx_dynamo.findings.finding import Finding
 from sphinx_dynamo.links.outcome import PAGE, fault
 
@@ -23,6 +23,8 @@ from sphinx_dynamo.links.outcome import PAGE, fault
 def links_into_omitted_content(survey: Survey, site: BuiltSite) -> Iterator[Finding]:
     if site.app.builder.format != "html":
         return  # `dummy` and `linkcheck` leave out every `only:: html`, and publish nothing
+    if not any(record.conditional_ids for record in records(site.env).values()):
+        return
     holds = cache(partial(_holds, site.app))
 
     def unmet(conditions: Conditions) -> str | None:

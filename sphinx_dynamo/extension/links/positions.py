@@ -77,7 +77,7 @@ class Positions:
     def locate(self, file: str, text: str, line: int) -> tuple[int, int]:
         """For a link that no scanner saw, as in a docstring: where its text stands, if it does."""
         try:
-            content = self._site.once(f"text:{file}", lambda: self._site.tree.read_text(file))
+            content = self._site.text(file)
         except InputError:
             return line, 1
         enclosed = re.compile(rf"(?<=[`<(]){re.escape(text)}(?=[`>)])", re.I)

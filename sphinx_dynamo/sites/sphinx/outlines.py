@@ -97,7 +97,7 @@ class Outlines:
     def possible_entries(self) -> set[str]:
         """The words that unknown directives may turn into toctree entries."""
         return self._site.once(
-            "possible-entries", lambda: entry_words(text for _, text in self._opaque_texts())
+            "possible-entries", lambda: entry_words({text for _, text in self._opaque_texts()})
         )
 
     def possible_globs(self) -> re.Pattern[str]:
@@ -117,4 +117,4 @@ class Outlines:
             is_opaque = OPAQUE in self.of(reading.page).traits
             for file, dialect, *_ in site.pieces(reading) if is_opaque else ():
                 if dialect != NOTEBOOK and not site.library.problems(file, dialect):
-                    yield reading.page, site.tree.read_text(file)
+                    yield reading.page, site.text(file)

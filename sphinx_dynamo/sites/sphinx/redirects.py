@@ -24,8 +24,7 @@ class SphinxRedirects(RedirectTable):
 
     @property
     def file(self) -> str:
-        site = self._site
-        folder = site.once("own-folder", lambda: own_folder(site.tree, self._conf, site.root))
+        site, folder = self._site, own_folder(self._site, self._conf)
         usual = [paths.join(folder, f"redirects.{end}") for end in ("yaml", "yml")]
         return site.settings.redirects or next(filter(site.tree.kind, usual), usual[0])
 

@@ -10,7 +10,7 @@ from sphinx_dynamo.findings.finding import InputError
 from sphinx_dynamo.markup.document import MYST, NOTEBOOK, RST
 from sphinx_dynamo.repository import paths
 from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.site import is_for_contributors
+from sphinx_dynamo.sites.site import Site, is_for_contributors
 from sphinx_dynamo.sites.sphinx.conf import Conf
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
@@ -102,10 +102,13 @@ def source_folders(tree: Tree, conf: Conf) -> list[str]:
     return [root for root in roots if not tree.kind(f"{root}/conf.py")] if roots else [home]
 
 
-def own_folder(tree: Tree, conf: Conf, root: str) -> str:
+def own_folder(site: Site, conf: Conf) -> str:
     """Where a site keeps what is its alone: beside `conf.py`, unless other sites share that."""
     home = paths.parent(conf.path)
-    return root if root != home and len(source_folders(tree, conf)) > 1 else home
+    if site.root == home:
+        return home
+    folders = site.once("source-folders", lambda: source_folders(site.tree, conf))
+    return site.root if len(folders) > 1 else home
 
 
 def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -> Iterator[str]:
