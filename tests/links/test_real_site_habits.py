@@ -367,3 +367,12 @@ def test_a_sentence_below_a_target_is_no_link(repo):
     page = "R\n=\n\n.. _note:\n   Kept in the folder lib/old.\n\n.. _gone: my old/page.html\n"
     repo.write(site("r.rst", **{"docs/r.rst": page}))
     assert agreed(repo)[0] == [("link-missing", "docs/r.rst", 7)]
+
+
+def test_a_redirects_page_is_not_taken_for_added_output(repo):
+    files = {
+        "docs/a.md": "# A\n\n[t](b.html)\n",
+        "docs/redirects.yaml": "b.md: https://example.org\n",
+    }
+    repo.write(site("a.md", **files))
+    assert agreed(repo)[0] == [("link-missing", "docs/a.md", 3)]

@@ -33,8 +33,11 @@ class LateOutput:
         path = Address.parse(LinkKind.URL, finding.target).path
         prefix = site.own_prefix(path) or ""
         url = outputs.output_path(path, prefix, site.base_url, Origin(page, page), site.root) or ""
-        if not self._pages.isdisjoint((url.removesuffix(".html"), paths.join(url, "index"))):
+        names = (url.removesuffix(".html"), paths.join(url, "index"))
+        if not self._pages.isdisjoint(names):
             return True
+        if any(map(site.redirects.matching, names)):
+            return False  # a redirect's page is written late too, but the link rules judge it
         if not (prefix or path.startswith("/")):  # under `dirhtml` a page is a folder deeper
             here = site.app.builder.get_target_uri(site.pages()[page])
             url = paths.join(paths.parent(here), path)
