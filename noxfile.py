@@ -8,7 +8,6 @@ import nox
 nox.options.sessions = ["lint", "typing", "tests"]
 nox.options.reuse_venv = "yes"
 
-OLDEST_SPHINX = "sphinx==8.2.0"
 FERN = ["fern-api@5.131.1"]
 REMARK = ["unified@11", "remark-parse@11", "remark-gfm@4", "remark-mdx@3", "remark-frontmatter@5"]
 
@@ -45,15 +44,7 @@ def docs(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """Run the tests with the newest Sphinx for this Python."""
-    install(session, "test")
-    pytest(session, *session.posargs)
-
-
-@nox.session
-def oldest(session: nox.Session) -> None:
-    """Run the tests with the oldest supported Sphinx."""
-    session.install("--quiet", OLDEST_SPHINX)
+    """Run the tests that need only Python and git."""
     install(session, "test")
     pytest(session, *session.posargs)
 
@@ -61,7 +52,7 @@ def oldest(session: nox.Session) -> None:
 @nox.session
 def lint(session: nox.Session) -> None:
     """Run ruff on all code."""
-    session.install("--quiet", "ruff")
+    install(session, "lint")
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
 

@@ -4,8 +4,6 @@ Run `python benchmarks/matrix.py`. It fails if a cell costs over twice as much i
 matrix as in the smallest, which has an eighth of the cells.
 """
 
-from __future__ import annotations
-
 import io
 import sys
 import tempfile
@@ -16,14 +14,14 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.checks import check_matrices
+from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions.generate import render_region
 
 SIZES = [(125, 25), (250, 25), (250, 50), (500, 50)]
 WORST_GROWTH = 2
-USE = Use("support-matrix", "docs/m.yaml", {}, "README.md", 1, 1)
+USE = Use("support-matrix", "docs/m.yaml", frozendict(), "README.md", 1, 1)
 
 
 def write_repository(root: Path, rows: int, columns: int) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from sphinx_dynamo.findings.rules import RULES
-from sphinx_dynamo.settings import ABOUT
+from sphinx_dynamo.model.rules import RULES
+from sphinx_dynamo.model.settings import ABOUT
 
 NOTE = "<!-- Written by write_reference.py. -->"
 RULES_PAGE = """# Rules

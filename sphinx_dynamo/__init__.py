@@ -1,20 +1,14 @@
 """Docs integrity for Sphinx and Fern sites: a Sphinx extension and a command line."""
 
-from __future__ import annotations
+lazy from sphinx.application import Sphinx
+lazy from sphinx.util.typing import ExtensionMetadata
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from sphinx.application import Sphinx
-    from sphinx.util.typing import ExtensionMetadata
+lazy from sphinx_dynamo.extension.setup import setup_extension
 
 __version__ = "0.1.0"
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    # Imported here so that the command line never loads Sphinx.
-    from sphinx_dynamo.extension.setup import setup_extension
-
     setup_extension(app)
     return {
         "version": __version__,

@@ -1,21 +1,20 @@
 """A repository as every feature sees it: its files, settings, web address and cache."""
 
-from __future__ import annotations
-
 import os
 from functools import cached_property
 from typing import Any, cast
+lazy from copy import copy
 
 from sphinx_dynamo import __version__
-from sphinx_dynamo.markup.library import Library
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import Cache, digest
-from sphinx_dynamo.repository.git import Git
-from sphinx_dynamo.repository.history import History
-from sphinx_dynamo.repository.hosting import Hosting, web_address
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.repository.working_tree import WorkingTree
-from sphinx_dynamo.settings import SETTINGS_FILE, Settings, read_settings
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.hosting import Hosting, web_address
+from sphinx_dynamo.model.settings import SETTINGS_FILE, Settings, read_settings
+from sphinx_dynamo.parsing.documents import Library
+from sphinx_dynamo.workspace.cache import Cache, digest
+from sphinx_dynamo.workspace.git import Git
+from sphinx_dynamo.workspace.history import History
+from sphinx_dynamo.workspace.tree import Tree
+from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 _FIXTURE_FOLDERS = frozenset(
     ("test", "tests", "testdata", "test-data", "test_data", "fixtures", "__fixtures__", "__test__",
@@ -59,8 +58,6 @@ class Project:
 
     def at(self, tree: Tree, settings: Settings) -> Project:
         """For reading a commit, or what a planned move would leave."""
-        from copy import copy
-
         other: Any = copy(self)
         other.tree, other.settings, other.cache = tree, settings, Cache()
         other.library = Library(tree, other.cache)

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from sphinx_dynamo.findings.finding import Place
+from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.views import blocks as view
 
 FRAGMENTS = [

@@ -5,10 +5,11 @@ import io
 import json
 import re
 import subprocess
-import sys
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
+
+from sphinx_process import sphinx_build
 
 URL = "https://github.com/acme/widgets"
 CONF = 'project = "Widgets"\nextensions = ["sphinx_dynamo"]\n'
@@ -101,10 +102,10 @@ class Repo:
     def build(self, *options, builder="html", source="docs", out=None):
         """A real `sphinx-build`. A second call with the same output folder is incremental."""
         folder = self.root.parent / f"{self.root.name}-{out or builder}"
-        command = [sys.executable, "-m", "sphinx", "-b", builder, *options, source, str(folder)]
-        done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
-        assert "Traceback" not in done.stderr, done.stderr
-        return Build(done.returncode, done.stderr, done.stdout, folder, self.root)
+        arguments = ["-b", builder, *map(str, options), source, str(folder)]
+        status, progress, log = sphinx_build(arguments, self.root)
+        assert "Traceback" not in log, log
+        return Build(status, log, progress, folder, self.root)
 
 
 def faults(findings):

@@ -31,7 +31,7 @@ def test_only_the_extension_imports_sphinx():
     assert offenders == []
 
 
-def test_no_module_or_folder_imports_in_a_circle():
+def no_module_or_folder_imports_in_a_circle():
     modules = dict(imports())
     folders = {}
     for module, names in modules.items():

@@ -1,14 +1,12 @@
 """The shell commands that deploy, try and measure a target, made from its manifests' own names."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex
 
-from sphinx_dynamo.catalog.manifest import GRAPH_KIND, Manifest, read_manifest
+from sphinx_dynamo.catalog.assets.manifest import GRAPH_KIND, Manifest, read_manifest
+from sphinx_dynamo.model import paths
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
 
 PORT = 8000
 """Dynamo's operator gives every frontend service this port."""

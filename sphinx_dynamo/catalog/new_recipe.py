@@ -1,24 +1,24 @@
 """Starts a recipe from its manifests, and lists it in the index."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sphinx_dynamo.catalog.discovery import RECIPES, closest, entry_files, index_files
-from sphinx_dynamo.catalog.drift import is_literal_image
-from sphinx_dynamo.catalog.entries import HUB_ID, NAME
-from sphinx_dynamo.catalog.loading import catalog_near
-from sphinx_dynamo.catalog.manifest import GRAPH_KIND, Manifest, read_manifest
-from sphinx_dynamo.catalog.vocabulary import KV_ROUTING, Vocabulary, key_of
-from sphinx_dynamo.findings.finding import InputError, UsageError
+lazy import yaml
+
+from sphinx_dynamo.catalog.assets.manifest import GRAPH_KIND, Manifest, read_manifest
+from sphinx_dynamo.catalog.checks.drift import is_literal_image
+from sphinx_dynamo.catalog.format.discovery import RECIPES, closest, entry_files, index_files
+from sphinx_dynamo.catalog.format.entries import HUB_ID, NAME
+from sphinx_dynamo.catalog.format.loading import catalog_near
+from sphinx_dynamo.catalog.format.vocabulary import KV_ROUTING, Vocabulary, key_of
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import InputError, UsageError
+from sphinx_dynamo.parsing.yaml.editing import scalar
+from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml, parse_yaml
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.yaml_files.editing import scalar
-from sphinx_dynamo.yaml_files.loader import Items, Table, load_yaml, parse_yaml
 
 DEFAULT_INDEX = "catalog/index.yaml"
 UNKNOWN = "unknown"
@@ -131,8 +131,6 @@ def _claims(
 
 
 def _as_yaml(entry: dict[str, Any]) -> str:
-    import yaml
-
     def stated(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: stated(item) for key, item in value.items() if item is not None}

@@ -1,17 +1,15 @@
 """Which page shows each entry: its author's, or one that a Sphinx build generates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sphinx_dynamo.catalog.discovery import has_catalog
-from sphinx_dynamo.catalog.entries import Entry, Recipe
-from sphinx_dynamo.catalog.loading import Catalog, catalog_near
+from sphinx_dynamo.catalog.format.discovery import has_catalog
+from sphinx_dynamo.catalog.format.entries import Entry, Recipe
+from sphinx_dynamo.catalog.format.loading import Catalog, catalog_near
 from sphinx_dynamo.catalog.uses import SECTIONS, shows_targets
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
 
 _SPHINX_SUFFIXES = (".md", ".rst")
 _SITE_FILES = ("docs.yml", "conf.py")

@@ -1,20 +1,15 @@
 """What the catalog's directives and role ask for, and what is wrong with the request."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Collection, Sequence
-from typing import TypeVar
 
-from sphinx_dynamo.catalog.entries import Entry, Recipe, Target
-from sphinx_dynamo.catalog.loading import Catalog, Shelf, catalog_near
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.catalog.format.entries import Entry, Recipe, Target
+from sphinx_dynamo.catalog.format.loading import Catalog, Shelf, catalog_near
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.project import Project
-
-E = TypeVar("E", bound=Entry)
 
 ROLE = "role:recipe"
 TARGET_SECTIONS = (
@@ -73,7 +68,7 @@ def catalog_of(project: Project, use: Use) -> Catalog:
     return catalog
 
 
-def entry_named(shelf: Shelf[E], name: str, use: Use) -> E:
+def entry_named[E: Entry](shelf: Shelf[E], name: str, use: Use) -> E:
     noun = shelf.kind.removesuffix("s")
     if name in shelf.active:
         return shelf.active[name]

@@ -1,17 +1,17 @@
 """`sphinx-dynamo new` and `sphinx-dynamo schema`."""
 
-from __future__ import annotations
-
 import json
 from argparse import Namespace
 
 from sphinx_dynamo.cli.console import open_survey
-from sphinx_dynamo.findings.finding import UsageError
+from sphinx_dynamo.model.finding import UsageError
+lazy from sphinx_dynamo.catalog.format.schema import json_schema as catalog_schema
+lazy from sphinx_dynamo.catalog.new_recipe import new_recipe
+lazy from sphinx_dynamo.matrix.new_matrix import new_matrix
+lazy from sphinx_dynamo.matrix.schema import json_schema as matrix_schema
 
 
-def new_recipe(options: Namespace) -> int:
-    from sphinx_dynamo.catalog.new_recipe import new_recipe
-
+def run_new_recipe(options: Namespace) -> int:
     with open_survey(options) as survey:
         project = survey.project
         manifests = [project.tree.path_of(manifest) for manifest in options.manifests]
@@ -20,9 +20,7 @@ def new_recipe(options: Namespace) -> int:
     return 0
 
 
-def new_matrix(options: Namespace) -> int:
-    from sphinx_dynamo.matrix.new_matrix import new_matrix
-
+def run_new_matrix(options: Namespace) -> int:
     page, _, line = options.table.rpartition(":")
     if not page or not line.isdecimal():
         raise UsageError("--from takes a page and a line of its table, as in README.md:42")
@@ -34,9 +32,6 @@ def new_matrix(options: Namespace) -> int:
 
 
 def schema(options: Namespace) -> int:
-    from sphinx_dynamo.catalog.schema import json_schema as catalog_schema
-    from sphinx_dynamo.matrix.schema import json_schema as matrix_schema
-
     document = matrix_schema() if options.name == "matrix" else catalog_schema(options.name)
     print(json.dumps(document, indent=2))
     return 0

@@ -1,20 +1,21 @@
 """`sphinx-dynamo check`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from sphinx_dynamo.checking import baseline
-from sphinx_dynamo.checking.baseline import Known
-from sphinx_dynamo.checking.policy import levelled
-from sphinx_dynamo.checking.rules import check_repository
-from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
-from sphinx_dynamo.findings.finding import Finding, UsageError
-from sphinx_dynamo.findings.formats import FORMATS, count_of, summary
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.engine import baseline
+from sphinx_dynamo.engine.baseline import Known
+from sphinx_dynamo.engine.formats import FORMATS, count_of, summary
+from sphinx_dynamo.engine.policy import levelled
+from sphinx_dynamo.engine.rules import check_repository
+from sphinx_dynamo.engine.survey import Survey
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding, UsageError
+lazy from sphinx_dynamo.engine.edits.apply import apply_edits
+lazy from sphinx_dynamo.workspace.planned_tree import PlannedTree
+lazy from sphinx_dynamo.workspace.writing import carry_out
 
 _MAX_FIX_ROUNDS = 5
 """One fix can uncover another, as a mended path does a wrong anchor or a stale region."""
@@ -112,10 +113,6 @@ def _update_baselines(
 
 
 def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
-    from sphinx_dynamo.moves.editing import apply_edits
-    from sphinx_dynamo.repository.planned_tree import PlannedTree
-    from sphinx_dynamo.repository.writing import carry_out
-
     plan = PlannedTree(survey.project.tree)
     apply_edits(plan, (edit for finding in fixable for edit in finding.edits))
     if only_show:

@@ -1,7 +1,5 @@
 """What the commands share: opening the repository, and printing to a terminal."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys
@@ -9,10 +7,9 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from sphinx_dynamo.checking.survey import Survey
-from sphinx_dynamo.findings.finding import Finding, InputError
-from sphinx_dynamo.findings.formats import as_text
-from sphinx_dynamo.findings.rules import ERROR
+from sphinx_dynamo.engine.formats import as_text
+from sphinx_dynamo.engine.survey import Survey
+from sphinx_dynamo.model.finding import ERROR, Finding, InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.discovery import find_sites
 

@@ -1,20 +1,18 @@
 """`sphinx-dynamo generate`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
-from sphinx_dynamo.checking.data import marks_among
-from sphinx_dynamo.checking.policy import levelled
-from sphinx_dynamo.checking.recipe_pages import missing_recipe_pages
-from sphinx_dynamo.checking.region_links import link_speller
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
-from sphinx_dynamo.findings.formats import summary
-from sphinx_dynamo.moves.editing import apply_edits
+from sphinx_dynamo.engine.data import marks_among
+from sphinx_dynamo.engine.edits.apply import apply_edits
+from sphinx_dynamo.engine.formats import summary
+from sphinx_dynamo.engine.policy import levelled
+from sphinx_dynamo.engine.recipe_pages import missing_recipe_pages
+from sphinx_dynamo.engine.region_links import link_speller
+from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.regions.generate import region_findings
-from sphinx_dynamo.repository.planned_tree import PlannedTree
-from sphinx_dynamo.repository.writing import carry_out
-from sphinx_dynamo.settings import Settings
+from sphinx_dynamo.workspace.planned_tree import PlannedTree
+from sphinx_dynamo.workspace.writing import carry_out
 
 _CURRENT = "Everything generated is up to date."
 

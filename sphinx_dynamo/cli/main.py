@@ -1,7 +1,5 @@
 """The command line's arguments and exit status. Each command loads only its own code."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import sys
@@ -10,10 +8,9 @@ from functools import partial
 from importlib import import_module
 
 from sphinx_dynamo import __version__
-from sphinx_dynamo.findings.finding import InputError, UsageError
-from sphinx_dynamo.findings.formats import FORMATS, as_text, one_line
-from sphinx_dynamo.findings.rules import ERROR
-from sphinx_dynamo.repository.git import Git
+from sphinx_dynamo.engine.formats import FORMATS, as_text, one_line
+from sphinx_dynamo.model.finding import ERROR, InputError, UsageError
+from sphinx_dynamo.workspace.git import Git
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=88)
@@ -93,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
     recipe = command(
         kinds,
         "recipe",
-        "authoring.new_recipe",
+        "authoring.run_new_recipe",
         "write a catalog entry from manifests",
         "new recipe tiny-7b --from recipes/tiny-7b/*/deploy.yaml",
     )
@@ -102,7 +99,7 @@ def build_parser() -> argparse.ArgumentParser:
     matrix = command(
         kinds,
         "matrix",
-        "authoring.new_matrix",
+        "authoring.run_new_matrix",
         "turn an existing table into a matrix file",
         "new matrix docs/features.yaml --from README.md:42",
     )

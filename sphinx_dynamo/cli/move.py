@@ -1,25 +1,23 @@
 """`sphinx-dynamo mv`."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys
 from argparse import Namespace
 from typing import NamedTuple
 
-from sphinx_dynamo.checking import baseline
-from sphinx_dynamo.checking.data import check_data
-from sphinx_dynamo.checking.head_start import head_start
-from sphinx_dynamo.checking.policy import levelled
-from sphinx_dynamo.checking.rules import check_site
-from sphinx_dynamo.checking.survey import Survey
 from sphinx_dynamo.cli.console import open_survey, print_findings, status_of
-from sphinx_dynamo.findings.finding import Finding, UsageError
-from sphinx_dynamo.findings.formats import count_of
-from sphinx_dynamo.moves.plan import Plan
-from sphinx_dynamo.moves.requests import Moves, Request, read_move_list
-from sphinx_dynamo.repository.writing import carry_out
+from sphinx_dynamo.engine import baseline
+from sphinx_dynamo.engine.data import check_data
+from sphinx_dynamo.engine.formats import count_of
+from sphinx_dynamo.engine.moves.plan import Plan
+from sphinx_dynamo.engine.moves.requests import Moves, Request, read_move_list
+from sphinx_dynamo.engine.policy import levelled
+from sphinx_dynamo.engine.prefetch import head_start
+from sphinx_dynamo.engine.rules import check_site
+from sphinx_dynamo.engine.survey import Survey
+from sphinx_dynamo.model.finding import Finding, UsageError
+from sphinx_dynamo.workspace.writing import carry_out
 
 
 class _Done(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NoReturn
 def program() -> NoReturn:
     gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them is slow
-    from sphinx_dynamo.repository.git import Git
+    from sphinx_dynamo.workspace.git import Git
 
     git = Git.find(".")  # it lists the files while the rest of the code loads
     from sphinx_dynamo.cli.main import main

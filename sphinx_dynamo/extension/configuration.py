@@ -1,16 +1,14 @@
 """The `dynamo_*` values of `conf.py`, and the project that they configure."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from sphinx.application import Sphinx
 
 from sphinx_dynamo.extension.state import project_of, set_project
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX, overlay
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import digest
-from sphinx_dynamo.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX, overlay
+from sphinx_dynamo.workspace.cache import digest
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
 _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")

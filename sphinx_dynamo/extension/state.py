@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from sphinx_dynamo.markup.document import Link, Use
+from sphinx_dynamo.model.document import Link, Use
 from sphinx_dynamo.project import Project
 
 WRITTEN_AT = "dynamo_written_at"

@@ -1,10 +1,8 @@
 """What every directive and role that shows a view shares: its `Use`, its inputs, its assets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -15,12 +13,10 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.osutil import copyfile
 
 from sphinx_dynamo.extension.state import current_record, project_of, records, site_root
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import Use
-
-if TYPE_CHECKING:
-    from sphinx_dynamo.extension.view_nodes import NodePrinter
-    from sphinx_dynamo.views.blocks import Block, Inline
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
+lazy from sphinx_dynamo.extension.view_nodes import NodePrinter
+lazy from sphinx_dynamo.views.blocks import Block, Inline
 
 _LONGEST_PARAGRAPH = 200
 
@@ -72,7 +68,6 @@ class ViewRole(SphinxRole):
 def _printer(document: nodes.document, allows_sections: bool = False) -> NodePrinter:
     """Imported on first use, so that a build that reads no view does not load them."""
     import sphinx_dynamo.extension.matrix.grid_nodes  # noqa: F401  (it registers its printers)
-    from sphinx_dynamo.extension.view_nodes import NodePrinter
 
     return NodePrinter(document, allows_sections)
 
@@ -101,7 +96,7 @@ def _record(
         path, line = page, 1
     path = tree.real(path)
     line, column = _argument_position(env, path, line or 1, written_name, argument)
-    use = Use(use_name, argument, dict(options), path, line, column, page, site_root(env))
+    use = Use(use_name, argument, frozendict(options), path, line, column, page, site_root(env))
     current_record(env).uses.append(use)
     return use
 

@@ -1,7 +1,5 @@
 """Prints a view as docutils nodes. Register a new kind on `block_nodes` or `span_nodes`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch

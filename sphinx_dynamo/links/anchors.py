@@ -1,16 +1,14 @@
 """Fragments: the ids of a file as its host renders it, and what to say of a missing one."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
-from sphinx_dynamo.findings.finding import Finding
-from sphinx_dynamo.findings.spelling import nearest
 from sphinx_dynamo.links.outcome import fault
-from sphinx_dynamo.markup.document import GITHUB, OPAQUE, RST, Link
-from sphinx_dynamo.markup.scan import dialect_of
-from sphinx_dynamo.markup.slugs import Numbering, docutils_id, github_slug
+from sphinx_dynamo.model.document import GITHUB, OPAQUE, RST, Link
+from sphinx_dynamo.model.finding import Finding
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.markup.scan import dialect_of
+from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.site import Anchors, Origin
 

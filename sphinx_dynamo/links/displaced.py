@@ -1,9 +1,7 @@
 """Links that still work after their page moved, but now lead to another file of the same name."""
 
-from __future__ import annotations
-
 from sphinx_dynamo.links.outcome import NOWHERE, Outcome, fault
-from sphinx_dynamo.markup.document import Link
+from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.site import Origin
 

@@ -1,11 +1,7 @@
 """What to say about a link that leads nowhere, and what to write in its place."""
 
-from __future__ import annotations
-
 import re
 
-from sphinx_dynamo.findings.finding import Edit, Finding
-from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
     FILE,
@@ -22,10 +18,12 @@ from sphinx_dynamo.links.repairs import (
     route_for_every_page,
     similar_name,
 )
-from sphinx_dynamo.markup.document import Link, LinkKind
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import Edit, Finding
+from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Origin, Site
 
 HOST_PAGE = re.compile(
@@ -161,7 +159,8 @@ def unpublished(
 
 def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     """`meant` is where the link would lead if it were written rightly."""
-    line, column, right, is_certain = link.detail
+    assert link.mistake
+    line, column, right, is_certain = link.mistake
     shown = " ".join(link.text.split())
     if right is None:
         message = f"{shown} is shown as text: nothing defines [{link.target}]"

@@ -2,9 +2,9 @@
 
 from typing import Final, NamedTuple
 
-from sphinx_dynamo.findings.finding import Edit, Finding
-from sphinx_dynamo.markup.document import Link
-from sphinx_dynamo.sites.addresses import Address, Route
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import Link
+from sphinx_dynamo.model.finding import Edit, Finding, Place
 from sphinx_dynamo.sites.site import Origin
 
 PAGE: Final = "page"
@@ -45,6 +45,6 @@ def fault(
     certain: bool = False,
 ) -> Finding:
     """A finding about a link. Only a certain fix may be written."""
-    place = (origin.file, link.line, link.column)
+    place = Place(origin.file, link.line, link.column)
     edits = (Edit(*place, link.target, fix),) if fix is not None and certain else ()
-    return Finding(rule, *place, message, link.target, fix, edits)
+    return Finding(rule, *place, message, link.target, fix, edits, end=place.after(link.target))

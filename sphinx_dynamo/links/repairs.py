@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import CLICKABLE, Link, LinkKind
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import AS_WRITTEN, Address, Route
+from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.history import Move
-from sphinx_dynamo.sites.addresses import AS_WRITTEN, Address, Route
 from sphinx_dynamo.sites.site import Origin, Site
-from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
+from sphinx_dynamo.workspace.history import Move
 
 
 class Repair(NamedTuple):

@@ -1,12 +1,8 @@
 """The one answer to "where does this link lead, from this file?"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
-from sphinx_dynamo.findings.finding import Finding
-from sphinx_dynamo.findings.rules import WARNING
 from sphinx_dynamo.links import faults, source_code
 from sphinx_dynamo.links.anchors import find_anchor, host_anchors, missing_anchor
 from sphinx_dynamo.links.outcome import (
@@ -18,10 +14,11 @@ from sphinx_dynamo.links.outcome import (
     Outcome,
 )
 from sphinx_dynamo.links.repairs import find_repair
-from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
+from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
+from sphinx_dynamo.model.finding import WARNING, Finding
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
 from sphinx_dynamo.sites.site import Origin, Site
 
 _README_NAMES = ("README.md", "README.rst", "README.mdx", "readme.md")
@@ -73,7 +70,7 @@ class _Inquiry:
             return self._label(" ".join(target.split()), site)
         scheme = SCHEME.match(target)
         if kind == LinkKind.TOCTREE and target.startswith(("http://", "https://")):
-            self.link = self.link._replace(kind=LinkKind.URL, detail=None)
+            self.link = self.link._replace(kind=LinkKind.URL)
             return self._web_url(target)
         if scheme and kind in URL_KINDS:
             return self._with_scheme(scheme[1].lower(), target)
@@ -88,8 +85,8 @@ class _Inquiry:
 
     def _routes(self, path: str) -> list[Route]:
         link, origin, slash = self.link, self.origin, "/" * path.startswith("/")
-        if link.kind == LinkKind.PATH and link.detail is not None:
-            return [Route(link.detail, slash)]
+        if link.kind == LinkKind.PATH and link.base is not None:
+            return [Route(link.base, slash)]
         if origin.site and link.kind != LinkKind.PATH:
             return origin.site.routes(link.kind, path, origin)
         return [Route("", slash) if slash else Route.from_file(origin.file)]
@@ -277,8 +274,8 @@ class _Inquiry:
 
     def _mistake(self) -> Outcome:
         meant = LEFT_ALONE
-        if self.link.detail[2]:
-            rightly_written = self.link._replace(kind=LinkKind.LINK, detail=None)
+        if self.link.mistake and self.link.mistake.right:
+            rightly_written = self.link._replace(kind=LinkKind.LINK, mistake=None)
             meant = _Inquiry(self.resolver, rightly_written, self.origin).answer()
         return meant._replace(finding=faults.mistake(self.link, self.origin, meant))
 

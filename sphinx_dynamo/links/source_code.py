@@ -1,15 +1,15 @@
 """Links into source files: line ranges, symbols, and identifiers in the link's text."""
 
-from __future__ import annotations
-
 import re
+lazy import ast
+lazy import warnings
 
-from sphinx_dynamo.findings.finding import Finding, InputError
-from sphinx_dynamo.findings.spelling import did_you_mean
 from sphinx_dynamo.links.outcome import fault
-from sphinx_dynamo.markup.document import Link
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Link
+from sphinx_dynamo.model.finding import Finding, InputError
+from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
 from sphinx_dynamo.sites.site import Origin
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
@@ -79,9 +79,6 @@ def _content(project: Project, path: str) -> bytes | None:
 
 def _symbols(project: Project, path: str) -> dict[str, tuple[int, int]] | str:
     """Each dotted name with its lines, or why there are none."""
-    import ast
-    import warnings
-
     if paths.suffix(path) not in (".py", ".pyi"):
         return "is not Python; link to lines, as in #L10-L20"
     try:

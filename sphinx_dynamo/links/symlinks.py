@@ -1,15 +1,13 @@
 """A symlink is a link too: its target is resolved and mended like any other path."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
-from sphinx_dynamo.findings.finding import Finding
 from sphinx_dynamo.links.resolver import Resolver
-from sphinx_dynamo.markup.document import Link, LinkKind
-from sphinx_dynamo.markup.scan import dialect_of
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import Finding
+from sphinx_dynamo.parsing.markup.scan import dialect_of
 from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.workspace.tree import Tree
 
 
 def symlink_link(tree: Tree, path: str) -> tuple[Origin, Link]:

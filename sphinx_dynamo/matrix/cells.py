@@ -1,17 +1,15 @@
 """Reads one cell of a matrix file."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.matrix.fields import FieldReader, text_of
 from sphinx_dynamo.matrix.model import Cell
-from sphinx_dynamo.matrix.source_values import NoValue, Query, SourceValues
 from sphinx_dynamo.matrix.status_words import status_meant_by
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.values.sources import NoValue, Query, SourceValues
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 from sphinx_dynamo.views.blocks import Inline, joined
-from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text
 
 UNKNOWN = Cell("unknown")
 """Stands in for a faulty cell, so that the page claims nothing."""
@@ -82,7 +80,7 @@ class CellReader:
 
     def _fetched(self, table: Table, file: Text) -> Inline:
         _, line, column = self._fields.place(file)
-        self._fields.links.append(Link(LinkKind.PATH, str(file), line, column, detail=""))
+        self._fields.links.append(Link(LinkKind.PATH, str(file), line, column, base=""))
         selectors = (value and str(value) for value in map(table.text, _SELECTORS))
         try:
             return (", ".join(self._sources.values(Query(str(file), *selectors))),)

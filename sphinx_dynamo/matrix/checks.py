@@ -1,15 +1,16 @@
 """Every fault of the matrices that pages use, and of those uses."""
 
-from __future__ import annotations
-
-import json
 from collections.abc import Sequence
 from functools import partial
 
-from sphinx_dynamo.findings.finding import Finding, InputError, restore_findings
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, files_named
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import Finding, InputError, restore_findings
 from sphinx_dynamo.project import Project
+lazy from sphinx_dynamo.catalog.views.recipe_matrix import check_options
+lazy from sphinx_dynamo.matrix.reader import read_matrix
+lazy from sphinx_dynamo.matrix.selection import select
+lazy from sphinx_dynamo.matrix.views import cell_view, matrix_of
 
 
 def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
@@ -19,7 +20,7 @@ def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
         rows += stored(f"matrix-findings:{path}", partial(_file_findings, project, path))
     for use in uses:
         if use.name in (TABLE, ROLE, RECIPE_TABLE):
-            rows += stored(f"matrix-use:{json.dumps(use)}", partial(_use_findings, project, use))
+            rows += stored(f"matrix-use:{use}", partial(_use_findings, project, use))
     return list(dict.fromkeys(restore_findings(rows)))
 
 
@@ -27,23 +28,16 @@ def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
 
 
 def _file_findings(project: Project, path: str) -> list[Finding]:
-    from sphinx_dynamo.matrix.reader import read_matrix
-
     return read_matrix(project, path).findings
 
 
 def _use_findings(project: Project, use: Use) -> list[Finding]:
-    from sphinx_dynamo.matrix.selection import select
-    from sphinx_dynamo.matrix.views import cell_view, matrix_of
-
     try:
         if use.name == TABLE:
             select(matrix_of(project, use), use, use.options)
         elif use.name == ROLE:
             cell_view(project, use)
         else:
-            from sphinx_dynamo.matrix.recipe_matrix import check_options
-
             check_options(use)
     except InputError as error:
         return [finding for finding in error.findings if finding.path == use.path]

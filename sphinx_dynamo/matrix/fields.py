@@ -1,19 +1,17 @@
 """Reads the parts that rows, columns and cells share: Markdown, links and notes."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 
-from sphinx_dynamo.findings.finding import Finding, Place
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Link, LinkKind
 from sphinx_dynamo.matrix.inline_markdown import Destination, parse_inline
-from sphinx_dynamo.matrix.scalar_places import ScalarPlaces
 from sphinx_dynamo.matrix.uses import RULE
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import Finding, Place
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
+from sphinx_dynamo.parsing.yaml.positions import ScalarPlaces
 from sphinx_dynamo.views.blocks import Code, Inline, WrittenLink, is_script_link
-from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text
+from sphinx_dynamo.workspace.tree import Tree
 
 
 def text_of(node: Node | None) -> Text | None:

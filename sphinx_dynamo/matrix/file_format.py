@@ -1,13 +1,11 @@
 """The shape of a matrix file. It judges files and gives the JSON Schema; `reader` gives meaning."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from sphinx_dynamo.matrix.model import BUILT_IN_STATUSES
-from sphinx_dynamo.yaml_files.validation import Prose
+from sphinx_dynamo.parsing.yaml.validation import Prose
 
 StatusName = Annotated[str, Field(examples=list(BUILT_IN_STATUSES))]
 """Not a closed list, since a file may add its own."""

@@ -1,7 +1,5 @@
 """Lays the chosen part of a matrix out as a grid, with its legend and numbered notes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
 

@@ -1,11 +1,12 @@
 """Reads a label or a note. Only inline markup counts: `1.`, `#` and `<b>` stay text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
+
+lazy import pyromark
+lazy from linkify_it import LinkifyIt
 
 from sphinx_dynamo.views.blocks import Code, Emphasis, Inline, Span, Strong, plain_text
 
@@ -38,8 +39,6 @@ def parse_inline(
 
 class _InlineReader:
     def __init__(self, text: str, make_link: MakeLink, definitions: dict[str, str]) -> None:
-        import pyromark
-
         def define(link: Any) -> tuple[str, str] | None:
             url = definitions.get(link["reference"].lower())
             return None if url is None else (url, "")
@@ -120,6 +119,4 @@ class _InlineReader:
 
 @cache
 def _linkifier() -> Any:
-    from linkify_it import LinkifyIt
-
     return LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})

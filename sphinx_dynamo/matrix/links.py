@@ -1,14 +1,13 @@
 """The links and paths that matrices hold, for the resolver to check and for moves to mend."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
-from sphinx_dynamo.markup.document import Link, LinkKind, Use
 from sphinx_dynamo.matrix.uses import ROLE, TABLE, candidates, files_named, find_file, written_file
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Link, LinkKind, Use
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
+lazy from sphinx_dynamo.matrix.reader import read_matrix
 
 
 def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]]:
@@ -18,8 +17,8 @@ def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]
     for use, file in named + [(use, candidates(use)[0]) for use in lost]:
         written = written_file(use)
         is_own = file.folder == paths.parent(use.path) and use.page and not written.startswith("/")
-        detail = None if is_own else file.folder
-        found.append((use.path, Link(LinkKind.PATH, written, use.line, use.column, detail=detail)))
+        base = None if is_own else file.folder
+        found.append((use.path, Link(LinkKind.PATH, written, use.line, use.column, base=base)))
     for path in dict.fromkeys(file.path for _, file in named):
         links = project.cache.stored(f"matrix-links:{path}", partial(_links_in, project, path))
         found += [(path, Link(*link)) for link in links]
@@ -27,6 +26,4 @@ def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]
 
 
 def _links_in(project: Project, path: str) -> list[Link]:
-    from sphinx_dynamo.matrix.reader import read_matrix  # a cached run does without
-
     return read_matrix(project, path).links

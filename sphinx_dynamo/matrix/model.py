@@ -1,7 +1,5 @@
 """A matrix once it is read: defaults applied, notes looked up, values fetched."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

@@ -1,19 +1,17 @@
 """Starts a matrix file from a table that a page already has."""
 
-from __future__ import annotations
-
 import os
 import re
 
 import yaml
 
-from sphinx_dynamo.findings.finding import InputError, UsageError
 from sphinx_dynamo.matrix.importing.matrix_data import matrix_data
 from sphinx_dynamo.matrix.importing.page_cells import PageCells
 from sphinx_dynamo.matrix.importing.page_tables import table_at
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import InputError, UsageError
+from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 
 class _TextDumper(yaml.SafeDumper):

@@ -1,14 +1,9 @@
 """Reads a matrix file. It goes on past each fault, so that one run reports them all."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Link
 from sphinx_dynamo.matrix.cells import UNKNOWN, CellReader
 from sphinx_dynamo.matrix.fields import FieldReader, entries, text_of
 from sphinx_dynamo.matrix.model import (
@@ -20,12 +15,16 @@ from sphinx_dynamo.matrix.model import (
     StatusKind,
 )
 from sphinx_dynamo.matrix.selection import listed
-from sphinx_dynamo.matrix.source_values import SourceValues
 from sphinx_dynamo.matrix.uses import RULE
+from sphinx_dynamo.model.document import Link
+from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.values.sources import SourceValues
+from sphinx_dynamo.parsing.yaml.loader import Node, Table, Text, load_yaml
+from sphinx_dynamo.parsing.yaml.validation import validate
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import Status
-from sphinx_dynamo.yaml_files.loader import Node, Table, Text, load_yaml
-from sphinx_dynamo.yaml_files.validation import validate
+lazy from sphinx_dynamo.matrix.file_format import MatrixFile, Row
 
 _TRUE = ("true", "yes", "on", "t", "y", "1")
 
@@ -43,8 +42,6 @@ def read_matrix(project: Project, path: str) -> Reading:
 
 
 def _read(project: Project, path: str) -> Reading:
-    from sphinx_dynamo.matrix.file_format import MatrixFile  # pydantic is slow to import
-
     problems: list[Finding] = []
     try:
         root = load_yaml(project.tree, path, problems)
@@ -222,8 +219,6 @@ class _MatrixReader:
 
 def _is_misshapen(row: Node) -> bool:
     """Whether a fault in the row's own keys, reported already, is why it lacks cells."""
-    from sphinx_dynamo.matrix.file_format import Row
-
     if not isinstance(row, Table):
         return not (isinstance(row, Text) and row.is_null)
     cells = row.get("cells")

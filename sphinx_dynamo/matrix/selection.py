@@ -1,15 +1,13 @@
 """The options of a table: which rows and columns it shows, and how."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import Finding, InputError
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.model import Axis, Matrix
 from sphinx_dynamo.matrix.uses import RULE
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import Finding, InputError
+from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.views.blocks import plain_text
 
 FOOTNOTES, COLUMN, NONE = "footnotes", "column", "none"

@@ -1,16 +1,14 @@
 """Which matrix file a directive, role or mark names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.yaml_files.loader import YAML_SUFFIXES
 
 RULE = "matrix-invalid"
 TABLE, ROLE, RECIPE_TABLE = "support-matrix", "role:support", "recipe-matrix"

@@ -1,14 +1,12 @@
 """What each use of a matrix shows."""
 
-from __future__ import annotations
-
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.grid_view import grid_view, status_of
 from sphinx_dynamo.matrix.model import Cell, Matrix
 from sphinx_dynamo.matrix.reader import read_matrix
 from sphinx_dynamo.matrix.selection import select, unknown
 from sphinx_dynamo.matrix.uses import fault, require_file
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import Grid, Inline, joined
 

@@ -1,25 +1,25 @@
 """What a region shows, as Markdown or MDX."""
 
-from __future__ import annotations
-
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.findings.rules import ERROR, RULES
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.reader import read_matrix
 from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, require_file
 from sphinx_dynamo.matrix.views import cell_view, table_view
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import ERROR, InputError
+from sphinx_dynamo.model.rules import RULES
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import Block, Inline, Paragraph
 from sphinx_dynamo.views.markdown import MarkdownPrinter
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 from sphinx_dynamo.views.mdx import MdxPrinter
+lazy from sphinx_dynamo.catalog.views.directives import catalog_view
+lazy from sphinx_dynamo.catalog.views.recipe_matrix import recipe_matrix_view
 
 
 def block_content(
     project: Project, use: Use, spans: SpanPrinter, mdx: bool, heading_level: int
 ) -> str:
     if use.name == "recipe-catalog" and not mdx:  # GitHub has no cards
-        use = use._replace(options={"sections": "table", **use.options})
+        use = use._replace(options=frozendict(sections="table") | use.options)
     printer = (MdxPrinter if mdx else MarkdownPrinter)(spans, heading_level)
     return printer.blocks(_view(project, use))
 
@@ -35,10 +35,6 @@ def _view(project: Project, use: Use) -> tuple[Block, ...]:
     if use.name == TABLE:
         _require_sound_matrix(project, use)
         return (table_view(project, use),)
-    # The catalog is slow to import.
-    from sphinx_dynamo.catalog.views import catalog_view
-    from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
-
     if use.name == RECIPE_TABLE:
         return recipe_matrix_view(project, use)
     return catalog_view(project, use)

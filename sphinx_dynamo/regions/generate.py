@@ -1,20 +1,18 @@
 """Finds the regions that differ from their data, and the edits that refresh them."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
 
-from sphinx_dynamo.findings.finding import Edit, Finding, InputError
-from sphinx_dynamo.markup.document import GITHUB, MDX, Use
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import GITHUB, MDX, Use
+from sphinx_dynamo.model.finding import Edit, Finding, InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions import marks as marking
 from sphinx_dynamo.regions.content import block_content, sound_cell
 from sphinx_dynamo.regions.marks import Region, invalid, is_mdx
-from sphinx_dynamo.repository import paths
 from sphinx_dynamo.views.blocks import PathLink, WrittenLink
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 

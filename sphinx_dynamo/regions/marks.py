@@ -1,14 +1,12 @@
 """Pairs the marks of a file into regions, and reads what each opening mark asks for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import Finding, InputError
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import Finding, InputError
+from sphinx_dynamo.model.spelling import nearest
 
 INVALID = "generated-invalid"
 USE_NAMES = {
@@ -101,7 +99,9 @@ def parse_mark(mark: Use) -> Use:
         if option in options:
             raise invalid(mark, f"the option {option} is given twice")
         options[option] = value
-    return Use(USE_NAMES[name], argument, options, mark.path, mark.line, mark.column + start)
+    return Use(
+        USE_NAMES[name], argument, frozendict(options), mark.path, mark.line, mark.column + start
+    )
 
 
 def opening_mark(use: Use, mdx: bool) -> str:

@@ -1,14 +1,16 @@
 """Finds the sites of a repository, and applies each `conf.py` to the settings."""
 
-from __future__ import annotations
-
 import contextlib
 
-from sphinx_dynamo.findings.finding import Finding, InputError
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding, InputError
+from sphinx_dynamo.model.settings import setting_place
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.settings import setting_place
 from sphinx_dynamo.sites.site import Site
+lazy from sphinx_dynamo.parsing.conf import read_conf, with_conf
+lazy from sphinx_dynamo.sites.fern.site import FernSite
+lazy from sphinx_dynamo.sites.sphinx.site import SphinxSite
+lazy from sphinx_dynamo.sites.sphinx.sources import source_folders, with_implied_markdown
 
 SPHINX_FILE, FERN_FILE = "conf.py", "docs.yml"
 
@@ -38,8 +40,6 @@ def find_sites(project: Project) -> list[Site]:
         project.settings = sites[0].settings
     for file in files:
         if paths.name(file) == FERN_FILE:
-            from sphinx_dynamo.sites.fern.site import FernSite
-
             sites.append(FernSite(project, paths.parent(file), project.settings))
     return sites
 
@@ -65,10 +65,6 @@ def _no_site(project: Project, folder: str) -> list[str]:
 
 
 def _sphinx_sites(project: Project, conf_path: str, is_stated: bool) -> list[Site]:
-    from sphinx_dynamo.sites.sphinx.conf import read_conf, with_conf
-    from sphinx_dynamo.sites.sphinx.site import SphinxSite
-    from sphinx_dynamo.sites.sphinx.sources import source_folders, with_implied_markdown
-
     root = paths.parent(conf_path)
     has_pages = any(f.endswith((".rst", ".md", ".txt")) for f in project.tree.files_under(root))
     if not (is_stated or has_pages):

@@ -3,20 +3,18 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Finding
-from sphinx_dynamo.markup.document import HTML, INCLUDE_KINDS, Link, LinkKind, Use
-from sphinx_dynamo.markup.library import Library
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import HTML, INCLUDE_KINDS, Link, LinkKind, Use
+from sphinx_dynamo.model.finding import END_OF_FILE, Finding
+from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.model.urls import Listing, RedirectTable, Served
+from sphinx_dynamo.parsing.documents import Library
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import Cache
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.settings import Settings
-from sphinx_dynamo.sites.addresses import Address, Route
-from sphinx_dynamo.sites.urls import Listing, RedirectTable, Served
-
-T = TypeVar("T")
+from sphinx_dynamo.workspace.cache import Cache
+from sphinx_dynamo.workspace.tree import Tree
 
 VERSION_SEGMENT = re.compile(
     r"(?:v-?|version-|release-)?\d+(?:[.-]\w+)*|latest|stable|next|nightly|dev|main|master", re.I
@@ -35,7 +33,7 @@ class Origin(NamedTuple):
     """The real file that it is written in."""
     page: str = ""
     """The page that shows it; differs from `file` for an included or symlinked one."""
-    site: "Site | None" = None
+    site: Site | None = None
     """None for a file that is read on the repository's host."""
 
 
@@ -76,7 +74,7 @@ class Site(ABC):
         self.cache = project.cache if tree is None else Cache()
         self.library = project.library if tree is None else Library(tree, self.cache)
 
-    def once(self, name: str, compute: Callable[[], T]) -> T:
+    def once[T](self, name: str, compute: Callable[[], T]) -> T:
         return self.cache.once(f"site:{self.root}:{name}", compute)
 
     def text(self, file: str) -> str:
@@ -87,7 +85,7 @@ class Site(ABC):
         return self.cache.stored(f"site:{self.root}:stored:{name}", compute)
 
     @abstractmethod
-    def in_tree(self, tree: Tree, root: str | None = None) -> "Site | None":
+    def in_tree(self, tree: Tree, root: str | None = None) -> Site | None:
         """The same site in a commit or after a planned move, if it exists there.
 
         `root` is the folder of its defining file, where that differs from today's.
@@ -203,10 +201,10 @@ class Site(ABC):
             if self.tree.kind(path) == "file" and not paths.is_outside(path):
                 if link.kind == LinkKind.RAW_HTML:
                     return Piece(path, HTML)
-                return self.included_piece(path, dialect, link.detail or {})
+                return self.included_piece(path, dialect, link.options)
         return None
 
-    def included_piece(self, path: str, dialect: str, options: dict[str, str]) -> Piece | None:
+    def included_piece(self, path: str, dialect: str, options: Mapping[str, str]) -> Piece | None:
         return Piece(path, dialect)
 
     def links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:

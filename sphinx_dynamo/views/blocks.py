@@ -3,14 +3,11 @@
 A plain `str` is always literal text; printers escape it for their format.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from sphinx_dynamo.findings.finding import Place
+from sphinx_dynamo.model.finding import Place
 
 _SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
 
@@ -24,7 +21,7 @@ class Span:
     """Inline content other than plain text."""
 
 
-Inline: TypeAlias = tuple[str | Span, ...]
+type Inline = tuple[str | Span, ...]
 
 
 @dataclass(frozen=True)

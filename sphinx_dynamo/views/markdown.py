@@ -1,7 +1,5 @@
 """Prints a view as GitHub Markdown. A subclass of a block is printed as that block."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

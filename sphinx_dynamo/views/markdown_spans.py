@@ -1,7 +1,5 @@
 """Prints inline content as Markdown that GitHub, MyST and MDX read alike."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import groupby

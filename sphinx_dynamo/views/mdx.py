@@ -1,7 +1,5 @@
 """Prints a view as MDX, with only the components that every Fern site has."""
 
-from __future__ import annotations
-
 from sphinx_dynamo.views import blocks as view
 from sphinx_dynamo.views.escaping import escape_html
 from sphinx_dynamo.views.markdown import MarkdownPrinter, paragraphs

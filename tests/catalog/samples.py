@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from repos import CONF
 
-from sphinx_dynamo.catalog.checks import check_catalogs
+from sphinx_dynamo.catalog.checks.entries import check_catalogs
 from sphinx_dynamo.project import Project
 
 INDEX = "catalog/index.yaml"

@@ -200,7 +200,7 @@ def test_the_build_and_check_report_the_same_faults_every_time(catalog):
 
 
 def test_a_rebuild_and_a_site_without_a_catalog_load_no_validator(catalog):
-    probe = "import atexit, sys\natexit.register(lambda: print('LOADED', *sys.modules))\n"
+    probe = "import sys\ndef setup(app):\n    app.connect('build-finished', lambda *_: print('LOADED', *sys.modules), priority=2000)\n"
 
     def loaded():
         return set(catalog.build().progress.partition("LOADED")[2].split())
@@ -214,4 +214,4 @@ def test_a_rebuild_and_a_site_without_a_catalog_load_no_validator(catalog):
     catalog.write({"docs/landing.md": "# No recipes\n"})
     assert {
         name for name in loaded() if name.startswith(("sphinx_dynamo.catalog.", "pydantic"))
-    } <= {"sphinx_dynamo.catalog.discovery"}
+    } <= {"sphinx_dynamo.catalog.format", "sphinx_dynamo.catalog.format.discovery"}

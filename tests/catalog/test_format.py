@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repos import Repo
 
-from sphinx_dynamo.catalog.discovery import has_catalog
-from sphinx_dynamo.catalog.loading import catalog_near
-from sphinx_dynamo.catalog.paths import catalog_paths
-from sphinx_dynamo.catalog.schema import json_schema
-from sphinx_dynamo.catalog.views import catalog_view
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.catalog.format.discovery import has_catalog
+from sphinx_dynamo.catalog.format.loading import catalog_near
+from sphinx_dynamo.catalog.format.paths import catalog_paths
+from sphinx_dynamo.catalog.format.schema import json_schema
+from sphinx_dynamo.catalog.views.directives import catalog_view
+from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
 
 INVALID, SUSPECT = "catalog-invalid", "yaml-suspect"
@@ -132,7 +132,7 @@ def test_another_recipes_page(catalog):
 
 def test_a_broken_index_is_one_finding(catalog):
     edit(catalog, INDEX, "- wren", "- [wren")
-    use = Use("recipe", "wren", {}, "page.md", 1, 1)
+    use = Use("recipe", "wren", frozendict(), "page.md", 1, 1)
     assert [finding[:2] for finding in findings(catalog, [use])] == [("yaml-invalid", INDEX)]
 
 
@@ -207,7 +207,9 @@ def test_a_setting_that_names_no_catalog(repo):
 def test_each_page_uses_the_closest_of_several_catalogs(catalog):
     entry = "id: tea\ntitle: Tea\ntargets: [{id: cup}]\n"
     catalog.write({"shop/data/index.yaml": "recipes: [tea]\n", "shop/data/recipes/tea.yaml": entry})
-    uses = [Use("recipe", "tea", {}, path, 1, 1) for path in ("shop/README.md", "README.md")]
+    uses = [
+        Use("recipe", "tea", frozendict(), path, 1, 1) for path in ("shop/README.md", "README.md")
+    ]
     assert [finding.path for finding in findings(catalog, uses)] == ["README.md"]
 
 
@@ -219,7 +221,7 @@ def test_paths_are_listed_where_their_text_stands(catalog):
     for path, link in listed:
         line = catalog.read(path).split("\n")[link.line - 1]
         assert line[link.column - 1 :].startswith(link.target)
-        assert link.detail == ("docs" if link.target == "heron.md" else "")
+        assert link.base == ("docs" if link.target == "heron.md" else "")
 
 
 @pytest.mark.parametrize(("name", "path"), [("recipe", HERON), ("benchmark", ROUTING)])
@@ -270,4 +272,4 @@ def test_junk_in_any_value_gives_findings_and_a_view(reused, data):
     project = Project(str(reused.root))
     shown = catalog_near(project, "")
     for entry in (*shown.recipes.active.values(), *shown.benchmarks.active.values()):
-        assert catalog_view(project, Use(entry.kind, entry.id, {}, "page.md", 1, 1))
+        assert catalog_view(project, Use(entry.kind, entry.id, frozendict(), "page.md", 1, 1))

@@ -3,7 +3,7 @@ import yaml
 from catalog.samples import AGG, CATALOG, DISAGG, INDEX, edit, findings
 
 from sphinx_dynamo.catalog.new_recipe import new_recipe
-from sphinx_dynamo.findings.finding import UsageError
+from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.project import Project
 
 EGRET = "catalog/recipes/egret.yaml"

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from sphinx_dynamo.parsing.yaml.loader import load_yaml
+from sphinx_dynamo.parsing.yaml.validation import Prose, validate
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.yaml_files.loader import load_yaml
-from sphinx_dynamo.yaml_files.validation import Prose, validate
 
 
 class Cell(BaseModel, extra="forbid"):

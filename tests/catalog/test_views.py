@@ -11,20 +11,20 @@ from hypothesis import strategies as st
 from repos import Repo
 
 from sphinx_dynamo.catalog import commands
-from sphinx_dynamo.catalog.axes import picker_axes, target_labels
-from sphinx_dynamo.catalog.entries import Fields
-from sphinx_dynamo.catalog.launch import Fact
-from sphinx_dynamo.catalog.loading import catalog_near
-from sphinx_dynamo.catalog.manifest import Manifest
-from sphinx_dynamo.catalog.views import catalog_view
-from sphinx_dynamo.catalog.vocabulary import Vocabulary
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.catalog.assets.launch import Fact
+from sphinx_dynamo.catalog.assets.manifest import Manifest
+from sphinx_dynamo.catalog.format.entries import Fields
+from sphinx_dynamo.catalog.format.loading import catalog_near
+from sphinx_dynamo.catalog.format.vocabulary import Vocabulary
+from sphinx_dynamo.catalog.views.axes import picker_axes, target_labels
+from sphinx_dynamo.catalog.views.directives import catalog_view
+from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import CodeBlock, plain_text
 
 
 def use(name, argument="", line=1, **options):
-    return Use(name, argument, options, "page.md", line, 1)
+    return Use(name, argument, frozendict(options), "page.md", line, 1)
 
 
 def view(repo, *arguments, **options):

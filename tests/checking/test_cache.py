@@ -93,9 +93,9 @@ def test_random_changes_give_the_answers_of_an_uncached_run(repo, seed):
 
 def test_an_unchanged_page_is_not_scanned_again(repo, monkeypatch):
     repo.write(site("a.md")).write({"docs/a.md": "# A\n\n[t](no.md)\n"}).commit()
-    monkeypatch.setattr("sphinx_dynamo.repository.working_tree._COARSEST_CLOCK_NS", 0)
+    monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 0)
     first = repo.run("check")
-    monkeypatch.setattr("sphinx_dynamo.markup.library.scan", None)
+    monkeypatch.setattr("sphinx_dynamo.parsing.documents.scan", None)
     assert repo.run("check") == first
     assert repo.git("status", "--short") == ""
 
@@ -107,9 +107,9 @@ def test_an_unchanged_page_is_not_scanned_again(repo, monkeypatch):
 def test_staging_and_committing_keep_the_results(repo, monkeypatch):
     readmes = {f"src/{n}.md": "[t](../docs/a.md)\n" for n in range(120)}  # enough for two processes
     repo.write(site("a.md")).commit()
-    monkeypatch.setattr("sphinx_dynamo.repository.working_tree._COARSEST_CLOCK_NS", 0)
+    monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 0)
     assert repo.write(readmes).check() == []
-    monkeypatch.setattr("sphinx_dynamo.checking.survey.Survey._examine", None)
+    monkeypatch.setattr("sphinx_dynamo.engine.survey.Survey._examine", None)
     repo.git("add", "--all")
     assert repo.check() == []
     repo.commit()

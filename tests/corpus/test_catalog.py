@@ -14,7 +14,7 @@ import pytest
 from catalog.samples import SITE, findings
 from repos import Repo
 
-from sphinx_dynamo.catalog.loading import catalog_near
+from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
 from sphinx_dynamo.project import Project
 

@@ -13,9 +13,9 @@ from catalog.samples import CATALOG, HERON, edit
 from fern.sites import PRODUCTS, VERSIONED
 from repos import Repo
 
-from sphinx_dynamo.markup.document import MDX, LinkKind
-from sphinx_dynamo.markup.scan import scan
-from sphinx_dynamo.sites.addresses import unescaped
+from sphinx_dynamo.model.addresses import unescaped
+from sphinx_dynamo.model.document import MDX, LinkKind
+from sphinx_dynamo.parsing.markup.scan import scan
 
 pytestmark = pytest.mark.fern
 

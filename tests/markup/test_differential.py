@@ -10,10 +10,10 @@ from docutils import nodes
 from docutils.core import publish_doctree
 from myst_parser.parsers.docutils_ import Parser
 
-from sphinx_dynamo.markup.document import MYST, RST, LinkKind
-from sphinx_dynamo.markup.scan import scan
-from sphinx_dynamo.markup.slugs import docutils_id
-from sphinx_dynamo.sites.addresses import unescaped
+from sphinx_dynamo.model.addresses import unescaped
+from sphinx_dynamo.model.document import MYST, RST, LinkKind
+from sphinx_dynamo.parsing.markup.scan import scan
+from sphinx_dynamo.parsing.markup.slugs import docutils_id
 
 MARKDOWN_INLINE = [
     "[t](@)", "[é *t*](<@> 'title')", "![t](@)", "[![t](@)](@)", "[`a]`](@)", "[t](\n@)", "[t](@\\_x)",

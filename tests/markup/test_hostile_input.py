@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repos import site
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import DOCSTRINGS, GITHUB, MDX, MYST, NOTEBOOK, RST, LinkKind
-from sphinx_dynamo.markup.scan import scan
+from sphinx_dynamo.model.document import DOCSTRINGS, GITHUB, MDX, MYST, NOTEBOOK, RST, LinkKind
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.parsing.markup.scan import scan
 
 PIECES = [
     *"[]()<>{}`*_!#|:%$\\\"'=-~ \t\ré安\x00\u2028", "\n", "\n\n", "   ", "a.md", "](", "```", ":::", "{note}",
@@ -48,8 +48,8 @@ RUNS = [
 ]  # fmt: skip
 SCAN_ALL = """
 import contextlib, sys
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.scan import scan
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.parsing.markup.scan import scan
 for run in {runs!r}:
     print(repr(run), flush=True)
     with contextlib.suppress(InputError):

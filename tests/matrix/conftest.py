@@ -1,10 +1,10 @@
 import pytest
 from repos import Repo
 
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.checks import check_matrices
 from sphinx_dynamo.matrix.links import matrix_links
 from sphinx_dynamo.matrix.views import cell_view, table_view
+from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import plain_text
 from sphinx_dynamo.views.markdown import MarkdownPrinter
@@ -22,7 +22,9 @@ class MatrixRepo(Repo):
         return Project(str(self.root))
 
     def use(self, argument="m.yaml", name="support-matrix", **options):
-        return Use(name, argument, options, "docs/index.md", 3, 21, "docs/index.md", "docs")
+        return Use(
+            name, argument, frozendict(options), "docs/index.md", 3, 21, "docs/index.md", "docs"
+        )
 
     def findings(self, *uses):
         return check_matrices(self.project, uses or [self.use()])

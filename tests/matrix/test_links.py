@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sphinx_dynamo.markup.document import Link, LinkKind, Use
+from sphinx_dynamo.model.document import Link, LinkKind, Use
 
 HEAD = "columns: {a: A}\ndefault: no\nrows:\n  x:\n"
 
@@ -65,7 +65,7 @@ def test_every_field_that_holds_a_link(repo):
     ]
     links = {link.target: link for _, link in repo.links()}
     assert links["5.py"].text == "Name"
-    assert (links["v.json"].kind, links["v.json"].detail) == (LinkKind.PATH, "")
+    assert (links["v.json"].kind, links["v.json"].base) == (LinkKind.PATH, "")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,6 @@ def test_every_field_that_holds_a_link(repo):
     ],
 )
 def test_where_a_file_name_starts(repo, written, path, page, folder):
-    use = Use("support-matrix", written, {}, path, 2, 5, page, "docs" if page else None)
+    use = Use("support-matrix", written, frozendict(), path, 2, 5, page, "docs" if page else None)
     repo.matrix(HEAD)
-    assert repo.links(use) == [(path, Link(LinkKind.PATH, written, 2, 5, detail=folder))]
+    assert repo.links(use) == [(path, Link(LinkKind.PATH, written, 2, 5, base=folder))]

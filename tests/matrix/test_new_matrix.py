@@ -3,8 +3,8 @@
 import pytest
 import yaml
 
-from sphinx_dynamo.findings.finding import UsageError
 from sphinx_dynamo.matrix.new_matrix import new_matrix
+from sphinx_dynamo.model.finding import UsageError
 
 
 def imported(repo, text, line=1, page="README.md"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sphinx_dynamo.matrix import source_values
+from sphinx_dynamo.parsing.values import sources as source_values
 
 FILES = {
     "pyproject.toml": """

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from repos import URL, faults, site
 
-from sphinx_dynamo.repository import writing
+from sphinx_dynamo.workspace import writing
 
 
 def snapshot(repo):

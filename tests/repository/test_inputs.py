@@ -1,9 +1,9 @@
 import pytest
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.hosting import Hosting, web_address
-from sphinx_dynamo.yaml_files.loader import parse_yaml, plain
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.hosting import Hosting, web_address
+from sphinx_dynamo.parsing.yaml.loader import parse_yaml, plain
 
 
 @pytest.mark.parametrize(

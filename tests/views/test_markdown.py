@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from markdown_it import MarkdownIt
 from printed_views import as_written, inlines, letters, texts
 
-from sphinx_dynamo.findings.finding import Place
+from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.views import blocks as view
 from sphinx_dynamo.views.markdown import MarkdownPrinter
 from sphinx_dynamo.views.markdown_spans import SpanPrinter

@@ -5,7 +5,7 @@ from repos import Repo
 
 CONF = """
 from sphinx_dynamo.extension.view_directive import ViewDirective
-from sphinx_dynamo.findings.finding import Place
+from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.views.blocks import *
 
 project = "Widgets"

@@ -1,13 +1,18 @@
 """The catalog's blocks as nodes. All content is in the page; scripts only add controls."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 
 from docutils import nodes
 
-from sphinx_dynamo.catalog.blocks import Chart, Finder, RecipeCards, Tag, TargetChoice, TargetTable
+from sphinx_dynamo.catalog.views.blocks import (
+    Chart,
+    Finder,
+    RecipeCards,
+    Tag,
+    TargetChoice,
+    TargetTable,
+)
 from sphinx_dynamo.extension.catalog.chart import chart_html
 from sphinx_dynamo.extension.catalog.elements import element
 from sphinx_dynamo.extension.view_nodes import NodePrinter, block_nodes, span_nodes

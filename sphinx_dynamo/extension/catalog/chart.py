@@ -1,12 +1,10 @@
 """Draws a chart as inline SVG, which takes its colours from the page."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from html import escape
 
-from sphinx_dynamo.catalog.blocks import Chart, Series
+from sphinx_dynamo.catalog.views.blocks import Chart, Series
 
 _WIDTH, _HEIGHT = 560, 320
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, 540, 12, 268

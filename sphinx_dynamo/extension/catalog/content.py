@@ -1,7 +1,5 @@
 """What each use shows. A page is read again exactly when that differs from the last build."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from hashlib import blake2b
@@ -11,18 +9,18 @@ from typing import Any, NamedTuple
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from sphinx_dynamo.catalog.entries import Entry, Target
-from sphinx_dynamo.catalog.export import export
-from sphinx_dynamo.catalog.grid import grid_axes, recipe_grid
-from sphinx_dynamo.catalog.loading import catalog_near
+from sphinx_dynamo.catalog.format.entries import Entry, Target
+from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.pages import generated_path
 from sphinx_dynamo.catalog.uses import OPTIONS, ROLE, catalog_of, condition
-from sphinx_dynamo.catalog.views import catalog_view, recipe_link
+from sphinx_dynamo.catalog.views.directives import catalog_view, recipe_link
+from sphinx_dynamo.catalog.views.export import export
+from sphinx_dynamo.catalog.views.grid import grid_axes, recipe_grid
 from sphinx_dynamo.extension.catalog.generated import site_plan, uses_on
 from sphinx_dynamo.extension.state import project_of, records, site_root
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import Use
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.views.blocks import Block, Inline, Section
 
 

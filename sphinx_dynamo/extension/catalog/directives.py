@@ -3,10 +3,6 @@
 The views are imported on first use, so that a site with no catalog does not load them.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
@@ -14,15 +10,13 @@ from sphinx.environment import BuildEnvironment
 from sphinx_dynamo.extension.catalog.elements import element
 from sphinx_dynamo.extension.state import current_record
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole
-
-if TYPE_CHECKING:
-    from sphinx_dynamo.extension.catalog.content import Content
+lazy from sphinx_dynamo.extension.catalog.content import Content, content, placed
+lazy from sphinx_dynamo.views.blocks import Strong
 
 
 def _latest_content(env: BuildEnvironment) -> Content:
     """What the use that was just recorded shows."""
     import sphinx_dynamo.extension.catalog.block_nodes  # noqa: F401  (it registers its printers)
-    from sphinx_dynamo.extension.catalog.content import content, placed
 
     uses = current_record(env).uses
     uses[-1] = placed(env, env.docname, uses[-1])
@@ -71,8 +65,6 @@ class RecipeWhen(ViewDirective):
     has_content = True
 
     def run(self) -> list[nodes.Node]:
-        from sphinx_dynamo.views.blocks import Strong
-
         self.record_use()
         scope = _latest_content(self.env).scope
         prose = self.parse_content_to_nodes()

@@ -1,7 +1,5 @@
 """A container that HTML writes with attributes, and every other builder as a plain one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from docutils import nodes

@@ -1,7 +1,5 @@
 """Generated pages: documents of the site whose one-line sources lie in the build's own folder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,9 +14,9 @@ from sphinx.util._pathlib import _StrPath
 
 from sphinx_dynamo.catalog.pages import SitePlan, generated_path, plan_site
 from sphinx_dynamo.extension.state import project_of, site_root
-from sphinx_dynamo.markup.document import Use
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 
 _STUBS = {"restructuredtext": ".. {}:: {}\n", "markdown": "```{{{}}} {}\n```\n"}

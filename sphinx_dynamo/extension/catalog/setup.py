@@ -1,7 +1,5 @@
 """Connects the catalog to Sphinx. A site without one imports no more than this."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from sphinx_dynamo.catalog.discovery import has_catalog
+from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.extension.catalog.directives import (
     Recipe,
     RecipeBenchmark,
@@ -20,6 +18,12 @@ from sphinx_dynamo.extension.catalog.directives import (
 from sphinx_dynamo.extension.catalog.elements import setup_elements
 from sphinx_dynamo.extension.state import project_of, records
 from sphinx_dynamo.extension.view_directive import add_assets
+lazy from sphinx_dynamo.extension.catalog.content import (
+    outdated_pages,
+    remember_pages,
+    write_export,
+)
+lazy from sphinx_dynamo.extension.catalog.generated import add_generated_pages
 
 _STUB_FOLDER = "dynamo-recipes"
 _DIRECTIVES = (RecipeCatalog, Recipe, RecipeBenchmark, RecipeWhen)
@@ -37,8 +41,6 @@ def _pages_that_show_it(env: BuildEnvironment) -> list[str]:
 def _builder_inited(app: Sphinx) -> None:
     stubs = Path(app.doctreedir, _STUB_FOLDER)
     if has_catalog(project_of(app.env)) or stubs.exists():
-        from sphinx_dynamo.extension.catalog.generated import add_generated_pages
-
         add_generated_pages(app, stubs)
 
 
@@ -47,23 +49,17 @@ def _env_get_outdated(
 ) -> Iterable[str]:
     if not (docnames := _pages_that_show_it(env)):
         return ()
-    from sphinx_dynamo.extension.catalog.content import outdated_pages
-
     return outdated_pages(env, docnames, added | changed)
 
 
 def _env_updated(app: Sphinx, env: BuildEnvironment) -> None:
     if docnames := _pages_that_show_it(env):
-        from sphinx_dynamo.extension.catalog.content import remember_pages
-
         remember_pages(env, docnames)
 
 
 def _build_finished(app: Sphinx, error: Any) -> None:
     is_site = app.builder.format == "html" and app.builder.name != "epub"
     if is_site and not error and _pages_that_show_it(app.env) and has_catalog(project_of(app.env)):
-        from sphinx_dynamo.extension.catalog.content import write_export
-
         write_export(app)
 
 

@@ -1,7 +1,5 @@
 """A Sphinx site as its running build knows it: the doctrees are the truth."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re
@@ -16,14 +14,14 @@ from sphinx.errors import NoUri
 from sphinx.util import logging
 
 from sphinx_dynamo.extension.state import PageRecord, project_of, records, site_root
-from sphinx_dynamo.findings.finding import Finding, Place
-from sphinx_dynamo.markup.document import ROLE_KINDS, Link, LinkKind, Use
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import ROLE_KINDS, Link, LinkKind, Use
+from sphinx_dynamo.model.finding import Finding, Place
+from sphinx_dynamo.model.urls import Listing
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import Anchors, Origin
 from sphinx_dynamo.sites.sphinx import outputs
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
-from sphinx_dynamo.sites.urls import Listing
 
 _LOOKED_UP_BY_SPHINX = (LinkKind.LINK, LinkKind.DEFINITION, *ROLE_KINDS)
 
@@ -146,7 +144,7 @@ class BuiltSite(SphinxSite):
             reftarget=name.lower() if link.kind == LinkKind.REF else name,
             refdoc=docname,
             refexplicit=True,
-            **(link.detail or {}),
+            **link.options,
         )
         for domain in () if is_std else self.env.domains.sorted():
             with contextlib.suppress(NotImplementedError):

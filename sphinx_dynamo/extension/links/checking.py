@@ -1,33 +1,30 @@
 """Judges the whole site on every build, so that an incremental one says what a clean one would."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from sphinx_dynamo.checking import baseline
-from sphinx_dynamo.checking.data import check_data
-from sphinx_dynamo.checking.policy import levelled
-from sphinx_dynamo.checking.rules import check_site
-from sphinx_dynamo.checking.survey import Survey
+from sphinx_dynamo.engine import baseline
+from sphinx_dynamo.engine.data import check_data
+from sphinx_dynamo.engine.formats import advice, count_of, one_line
+from sphinx_dynamo.engine.policy import levelled
+from sphinx_dynamo.engine.rules import check_site
+from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
 from sphinx_dynamo.extension.links.destinations import destination_of
-from sphinx_dynamo.extension.links.echoes import EchoFilter
+from sphinx_dynamo.extension.links.duplicate_warnings import EchoFilter
 from sphinx_dynamo.extension.links.late_output import LateOutput
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
 from sphinx_dynamo.extension.links.rewriting import RewriteLinks
 from sphinx_dynamo.extension.state import Destination
-from sphinx_dynamo.findings.finding import Finding, InputError, UsageError
-from sphinx_dynamo.findings.formats import advice, count_of, one_line
-from sphinx_dynamo.findings.rules import ERROR
-from sphinx_dynamo.redirects.published import merge_base
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.settings import setting_place
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import ERROR, Finding, InputError, UsageError
+from sphinx_dynamo.model.settings import setting_place
+from sphinx_dynamo.sites.published import merge_base
 from sphinx_dynamo.sites.sphinx.sources import own_folder
 
 logger = logging.getLogger(__name__)

@@ -1,7 +1,5 @@
 """Links into an `only` or `ifconfig` block. Sphinx resolves them, and then drops their targets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -13,11 +11,11 @@ from sphinx.ext.ifconfig import ifconfig, process_ifconfig_nodes
 from sphinx.util import logging
 from sphinx.util.nodes import process_only_nodes
 
-from sphinx_dynamo.checking.survey import Survey
+from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.state import Conditions, records
-from sphinx_dynamo.findings.finding import Finding
 from sphinx_dynamo.links.outcome import PAGE, fault
+from sphinx_dynamo.model.finding import Finding
 
 
 def links_into_omitted_content(survey: Survey, site: BuiltSite) -> Iterator[Finding]:

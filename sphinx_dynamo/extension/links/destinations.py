@@ -1,7 +1,5 @@
 """What a resolved link becomes in the output, whatever the builder."""
 
-from __future__ import annotations
-
 from urllib.parse import quote
 
 from markdown_it.common.normalize_url import normalizeLink, validateLink
@@ -11,9 +9,9 @@ from sphinx_dynamo.extension.state import Destination
 from sphinx_dynamo.links.faults import HOST_PAGE
 from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Outcome
 from sphinx_dynamo.links.resolver import SOURCE_SCHEME
-from sphinx_dynamo.markup.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import SCHEME, Address, unescaped
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import SCHEME, Address, unescaped
+from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx import outputs
 

@@ -1,17 +1,15 @@
 """What extensions and `conf.py` add to the output, after the links have been resolved."""
 
-from __future__ import annotations
-
 import os
 import time
 
 from sphinx.application import Sphinx
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
-from sphinx_dynamo.findings.finding import Finding
-from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import Address
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address
+from sphinx_dynamo.model.document import LinkKind
+from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx import outputs
 

@@ -1,16 +1,14 @@
 """Finds the text behind a doctree's link: nodes have no column, and MyST alters targets."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from sphinx_dynamo.findings.finding import InputError, position_in
-from sphinx_dynamo.markup.document import Link, LinkKind
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import SCHEME, URL_KINDS, Address, unescaped
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import SCHEME, URL_KINDS, Address, unescaped
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import InputError, position_in
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 

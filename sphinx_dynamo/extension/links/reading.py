@@ -1,7 +1,5 @@
 """Takes each page's links and ids from its doctree, as Sphinx reads it."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any
@@ -23,12 +21,12 @@ from sphinx_dynamo.extension.state import (
     current_record,
 )
 from sphinx_dynamo.links.resolver import is_template
-from sphinx_dynamo.markup.directives import is_glob_entry
-from sphinx_dynamo.markup.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKind
-from sphinx_dynamo.markup.html import read_html
-from sphinx_dynamo.markup.slugs import heading_aliases
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import SCHEME, Address, Route, unescaped
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import SCHEME, Address, Route, unescaped
+from sphinx_dynamo.model.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKind, Toctree
+from sphinx_dynamo.parsing.markup.directives import is_glob_entry
+from sphinx_dynamo.parsing.markup.html import read_html
+from sphinx_dynamo.parsing.markup.slugs import heading_aliases
 
 _ENTRIES = "dynamo_entries"
 _UNSHOWN = ("comment", "substitution_definition", "system_message")
@@ -132,7 +130,7 @@ class _PageReader:
             self._myst_link(node)
         elif kind and node.get("refdomain") in ("std", "", None) and "intersphinx" not in node:
             scope = {name: value for name, value in node.attributes.items() if ":" in name}
-            self._add(node, self._written(kind, target)._replace(detail=scope))
+            self._add(node, self._written(kind, target)._replace(options=frozendict(scope)))
         else:
             self.record.references.add(target)
 
@@ -221,15 +219,22 @@ class _PageReader:
                 self._add(node, link._replace(line=self.line, tentative=True))
 
     def toctree(self, node: addnodes.toctree) -> None:
-        detail = [self.line, bool(node.get("hidden"))]
+        toctree = Toctree(self.line, bool(node.get("hidden")))
         for entry in node.attributes.get(_ENTRIES, ()):
             titled = re.search(r".<([^<>]*)>$", entry)
             is_glob = node["glob"] and not titled and is_glob_entry(entry)
             kind = LinkKind.GLOB if is_glob else LinkKind.TOCTREE
             link = self._written(kind, titled[1] if titled else entry)
-            self.record.links.append((self.file, link._replace(detail=detail)))
+            self.record.links.append((self.file, link._replace(toctree=toctree)))
         for name in () if _ENTRIES in node else node.attributes.get("includefiles", ()):
-            link = Link(LinkKind.TOCTREE, "/" + name, self.line, 1, "", [0, detail[1]], True)
+            link = Link(
+                LinkKind.TOCTREE,
+                "/" + name,
+                self.line,
+                1,
+                tentative=True,
+                toctree=toctree._replace(line=0),
+            )
             self.record.links.append((self.file, link))
 
 

@@ -1,14 +1,12 @@
 """Writes a page at each old URL that sends its visitor on."""
 
-from __future__ import annotations
-
 import html
 import json
 from pathlib import Path
 from typing import Any
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
-from sphinx_dynamo.sites.urls import Arrival
+from sphinx_dynamo.model.urls import Arrival
 
 _PAGE = """\
 <!DOCTYPE html>

@@ -1,7 +1,5 @@
 """Points each link of a doctree at its destination, just before Sphinx resolves the rest."""
 
-from __future__ import annotations
-
 import html
 from typing import Any
 from urllib.parse import quote
@@ -14,7 +12,7 @@ from sphinx.util.nodes import make_refnode
 from sphinx.util.osutil import relative_uri
 
 from sphinx_dynamo.extension.state import LINK_NUMBERS, Destination, app_of, records
-from sphinx_dynamo.markup.html import read_html
+from sphinx_dynamo.parsing.markup.html import read_html
 
 
 class RewriteLinks(SphinxPostTransform):

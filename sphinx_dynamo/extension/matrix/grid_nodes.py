@@ -1,7 +1,5 @@
 """Prints a grid, and the spans that only grids hold, as nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from docutils import nodes

@@ -3,8 +3,6 @@
 They log nothing and show what they can: `check_matrices` reports the faults of their uses.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from docutils import nodes
@@ -12,12 +10,16 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.extension.matrix.elements import setup_elements
-from sphinx_dynamo.extension.matrix.paper import FitGridsToPaper
+from sphinx_dynamo.extension.matrix.print_output import FitGridsToPaper
 from sphinx_dynamo.extension.state import project_of
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_assets, note_inputs
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import Use
 from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, candidates, find_file
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import InputError
+lazy from sphinx_dynamo.catalog.views.recipe_matrix import recipe_matrix_view
+lazy from sphinx_dynamo.extension.catalog.generated import site_plan
+lazy from sphinx_dynamo.matrix.reader import read_matrix
+lazy from sphinx_dynamo.matrix.views import cell_view, table_view
 
 # The views are imported on first use, so that a site with no matrix does not load them.
 
@@ -26,8 +28,6 @@ class SupportMatrix(ViewDirective):
     use_name = TABLE
 
     def run(self) -> list[nodes.Node]:
-        from sphinx_dynamo.matrix.views import table_view
-
         use = self.record_use()
         _note_matrix(self.env, use)
         try:
@@ -40,9 +40,6 @@ class RecipeMatrix(ViewDirective):
     use_name = RECIPE_TABLE
 
     def run(self) -> list[nodes.Node]:
-        from sphinx_dynamo.extension.catalog.generated import site_plan
-        from sphinx_dynamo.matrix.recipe_matrix import recipe_matrix_view
-
         # The catalog's own hook reads this page again when its grid changes.
         use, pages = self.record_use(), site_plan(self.env).pages
         try:
@@ -55,8 +52,6 @@ class Support(ViewRole):
     use_name = ROLE
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        from sphinx_dynamo.matrix.views import cell_view
-
         use = self.record_use(self.text.strip())
         _note_matrix(self.env, use)
         try:
@@ -66,8 +61,6 @@ class Support(ViewRole):
 
 
 def _note_matrix(env: BuildEnvironment, use: Use) -> None:
-    from sphinx_dynamo.matrix.reader import read_matrix
-
     project = project_of(env)
     if file := find_file(project, use):
         note_inputs(env, [file.path, *read_matrix(project, file.path).sources])

@@ -1,7 +1,5 @@
 """Respells the HTML, roles and reStructuredText in a cell as plain Markdown."""
 
-from __future__ import annotations
-
 import re
 
 from sphinx_dynamo.matrix.status_words import SHORTCODES

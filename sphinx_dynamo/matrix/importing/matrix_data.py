@@ -1,15 +1,13 @@
 """Decides what each column of a page's table is, and builds the data of its matrix file."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import Any
 
-from sphinx_dynamo.findings.finding import UsageError
 from sphinx_dynamo.matrix.importing.page_cells import PageCell, PageCells, read_status, unwrapped
 from sphinx_dynamo.matrix.importing.page_tables import PageTable
 from sphinx_dynamo.matrix.model import BUILT_IN_STATUSES
+from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 

@@ -1,19 +1,17 @@
 """Reads one cell of a page's table: its links, re-based, its footnotes, and its status."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sphinx_dynamo.findings.finding import Place
 from sphinx_dynamo.matrix.importing.dialects import DOCUMENT_SCHEME, as_markdown
 from sphinx_dynamo.matrix.inline_markdown import Destination, parse_inline
 from sphinx_dynamo.matrix.status_words import AMBIGUOUS, SYMBOLS, WORDS
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
+from sphinx_dynamo.workspace.tree import Tree
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _MARK = r"<sup>(?P<sup>[^<>]{1,12})</sup>|\[\^(?P<name>[^\[\]\s]++)\]|(?P<sign>[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[†‡])"

@@ -1,17 +1,15 @@
 """Finds the table at a line of a page, and gives its cells as Markdown."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-from sphinx_dynamo.findings.finding import UsageError
 from sphinx_dynamo.matrix.importing.dialects import as_markdown
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import UsageError
+from sphinx_dynamo.workspace.tree import Tree
 
 _DIRECTIVE = re.compile(
     r"(?P<indent>\s*+)(?:\.\. (?P<rst>(?:csv|list)-table)::"

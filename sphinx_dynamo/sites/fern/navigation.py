@@ -4,15 +4,15 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place
-from sphinx_dynamo.markup.document import Link, LinkKind
-from sphinx_dynamo.markup.front_matter import front_matter
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.cache import Cache
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.addresses import IMAGE_SUFFIXES, MODULE_SUFFIXES
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import IMAGE_SUFFIXES, MODULE_SUFFIXES
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.parsing.markup.front_matter import front_matter
+from sphinx_dynamo.parsing.yaml.loader import Node, Table, Text, load_yaml
 from sphinx_dynamo.sites.fern.slugs import Scope, file_slug, join_url, title_slug
-from sphinx_dynamo.yaml_files.loader import Node, Table, Text, load_yaml
+from sphinx_dynamo.workspace.cache import Cache
+from sphinx_dynamo.workspace.tree import Tree
 
 PAGE_SUFFIXES = (".md", ".mdx")
 _ASSET_SUFFIXES = (*IMAGE_SUFFIXES, *MODULE_SUFFIXES, ".ico", ".css", ".woff", ".woff2", ".ttf")

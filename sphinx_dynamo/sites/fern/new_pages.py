@@ -1,15 +1,13 @@
 """Adds a page to a Fern site's navigation."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
-from sphinx_dynamo.findings.finding import Edit, UsageError
-from sphinx_dynamo.markup.document import LinkKind
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import LinkKind
+from sphinx_dynamo.model.finding import Edit, UsageError
+from sphinx_dynamo.parsing.yaml.editing import insert_mapping, scalar
+from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml
 from sphinx_dynamo.sites.fern.site import FernSite
-from sphinx_dynamo.yaml_files.editing import insert_mapping, scalar
-from sphinx_dynamo.yaml_files.loader import Items, Table, load_yaml
 
 _LISTS = ("navigation", "layout", "variants", "contents")
 

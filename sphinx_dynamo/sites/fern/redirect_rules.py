@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.urls import Redirect
-from sphinx_dynamo.yaml_files.editing import clear, insert_mapping, remove_lines, scalar
-from sphinx_dynamo.yaml_files.loader import Items, Node, Table, Text, load_yaml
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError
+from sphinx_dynamo.model.urls import Redirect
+from sphinx_dynamo.parsing.yaml.editing import clear, insert_mapping, remove_lines, scalar
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, load_yaml
+from sphinx_dynamo.workspace.tree import Tree
 
 _PARAMETER = re.compile(r"(/?)(?::(\w+)(?:\(([^()]*)\))?|\(([^()]*)\))([*+?]?)")
 

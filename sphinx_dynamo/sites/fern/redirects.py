@@ -1,17 +1,15 @@
 """The redirect table of a Fern site."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any
 
-from sphinx_dynamo.findings.finding import Edit, Finding, Place
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Edit, Finding, Place
+from sphinx_dynamo.model.urls import Listing, Redirect, RedirectTable
 from sphinx_dynamo.sites.fern import redirect_rules
 from sphinx_dynamo.sites.fern.redirect_rules import Rules, is_pattern
 from sphinx_dynamo.sites.site import Site
-from sphinx_dynamo.sites.urls import Listing, Redirect, RedirectTable
 
 
 class FernRedirects(RedirectTable):

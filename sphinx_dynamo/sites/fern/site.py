@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place, restore_findings
-from sphinx_dynamo.findings.rules import WARNING
-from sphinx_dynamo.findings.spelling import nearest
-from sphinx_dynamo.markup.document import CLICKABLE, MDX, OPAQUE, Link, LinkKind
-from sphinx_dynamo.markup.slugs import Numbering, github_slug
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import MODULE_SUFFIXES, Address, Route
+from sphinx_dynamo.model.document import CLICKABLE, MDX, OPAQUE, Link, LinkKind
+from sphinx_dynamo.model.finding import WARNING, Finding, InputError, Place, restore_findings
+from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.model.urls import Listing, Served
+from sphinx_dynamo.parsing.markup.slugs import Numbering, github_slug
+from sphinx_dynamo.parsing.yaml.loader import Table, Text, load_yaml
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.settings import Settings
-from sphinx_dynamo.sites.addresses import MODULE_SUFFIXES, Address, Route
 from sphinx_dynamo.sites.fern.navigation import (
     PAGE_SUFFIXES,
     Navigation,
@@ -25,8 +25,7 @@ from sphinx_dynamo.sites.fern.navigation import (
 from sphinx_dynamo.sites.fern.redirect_rules import Rules, normal_url, read_rules
 from sphinx_dynamo.sites.fern.redirects import FernRedirects
 from sphinx_dynamo.sites.site import VERSION_SEGMENT, Anchors, Origin, Site, is_for_contributors
-from sphinx_dynamo.sites.urls import Listing, Served
-from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
+from sphinx_dynamo.workspace.tree import Tree
 
 _HOST_FILES = re.compile(
     r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"

@@ -1,15 +1,13 @@
 """What the docstrings that a site may show say about its pages. The code is never imported."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import DOCSTRINGS
+from sphinx_dynamo.model.document import DOCSTRINGS
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.sites.site import Site
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.sources import entry_words
 
 _AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")

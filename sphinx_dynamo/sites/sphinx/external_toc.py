@@ -2,12 +2,12 @@
 
 import contextlib
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import Link, LinkKind
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.sphinx.conf import Conf
-from sphinx_dynamo.yaml_files.loader import Items, Table, load_yaml
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml
+from sphinx_dynamo.workspace.tree import Tree
 
 
 def toc_file(tree: Tree, conf: Conf, root: str) -> str | None:

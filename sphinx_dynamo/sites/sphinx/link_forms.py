@@ -1,16 +1,14 @@
 """The forms in which a link on a Sphinx page can name its target."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.markup.document import CLICKABLE, READ_KINDS, LinkKind
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.sites.addresses import ANY_SOURCE, IMAGE_SUFFIXES, Route
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import ANY_SOURCE, IMAGE_SUFFIXES, Route
+from sphinx_dynamo.model.document import CLICKABLE, READ_KINDS, LinkKind
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx.conf import Conf
 
 _READ_BY_SPHINX = (LinkKind.TOCTREE, LinkKind.GLOB, LinkKind.INCLUDE, LinkKind.FILE)
 """Sphinx takes these from the page. docutils takes a `:file:` from an included file."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.markup.document import OBJECTS, OPAQUE, LinkKind
+from sphinx_dynamo.model.document import OBJECTS, OPAQUE, LinkKind
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import Site
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
 from sphinx_dynamo.sites.sphinx.outputs import INDEXES
 from sphinx_dynamo.sites.sphinx.sources import SUFFIX_SETTINGS

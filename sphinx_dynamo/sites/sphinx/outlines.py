@@ -1,15 +1,13 @@
 """The anchors and labels of a Sphinx site, as far as its sources show them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
-from sphinx_dynamo.markup.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, ORPHAN, Document
-from sphinx_dynamo.markup.slugs import docutils_id, heading_aliases
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, ORPHAN, Document
+from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.markup.slugs import docutils_id, heading_aliases
 from sphinx_dynamo.sites.site import Anchors, Origin, Site
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.sources import entry_words
 
 _POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)

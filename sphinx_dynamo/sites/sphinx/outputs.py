@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import VERSION_SEGMENT, Origin, Site
-from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.workspace.tree import Tree
 
 INDEXES = ("genindex", "modindex", "py-modindex", "search")
 _OUTPUT = re.compile(

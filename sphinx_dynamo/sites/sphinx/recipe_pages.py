@@ -2,12 +2,13 @@
 
 import contextlib
 
-from sphinx_dynamo.catalog.discovery import has_catalog
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.repository.tree import CommitTree, Tree
-from sphinx_dynamo.settings import CATALOG_SETTINGS, Settings, read_settings
+from sphinx_dynamo.catalog.format.discovery import has_catalog
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.settings import CATALOG_SETTINGS, Settings, read_settings
+from sphinx_dynamo.parsing.conf import read_conf_or_nothing, with_conf
 from sphinx_dynamo.sites.site import Origin, Site
-from sphinx_dynamo.sites.sphinx.conf import read_conf_or_nothing, with_conf
+from sphinx_dynamo.workspace.tree import CommitTree, Tree
+lazy from sphinx_dynamo.catalog.pages import generated_pages
 
 
 def generated_recipe_pages(site: Site, files: list[str]) -> dict[str, str]:
@@ -21,8 +22,6 @@ def generated_recipe_pages(site: Site, files: list[str]) -> dict[str, str]:
         return {}
 
     def find() -> dict[str, str]:
-        from sphinx_dynamo.catalog.pages import generated_pages
-
         authored = [file for file in files if tree.kind(file)]
         shown = [page for page in authored if not is_past or _may_show_recipes(tree, page)]
         uses = [use for page in shown for use in site.uses(Origin(tree.real(page), page, site))]

@@ -1,18 +1,16 @@
 """Reads a Sphinx site's redirects: its own file, and the settings of two other extensions."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.sites.addresses import SCHEME
-from sphinx_dynamo.sites.sphinx.conf import Conf
-from sphinx_dynamo.sites.urls import Redirect
-from sphinx_dynamo.yaml_files.loader import Table, Text, load_yaml
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import SCHEME
+from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.model.urls import Redirect
+from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.yaml.loader import Table, Text, load_yaml
+from sphinx_dynamo.workspace.tree import Tree
 
 GONE = "gone"
 _WEB_URL = re.compile(r"https?://[^\s/]\S*", re.I)

@@ -1,16 +1,14 @@
 """The redirect table of a Sphinx site. A URL here is a document name."""
 
-from __future__ import annotations
-
-from sphinx_dynamo.findings.finding import END_OF_FILE, Edit, Finding, InputError
-from sphinx_dynamo.repository import paths
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError
+from sphinx_dynamo.model.urls import Listing, Redirect, RedirectTable
+from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.yaml.editing import append_pair, remove_lines, scalar
+from sphinx_dynamo.parsing.yaml.loader import Table, load_yaml
 from sphinx_dynamo.sites.site import Site
-from sphinx_dynamo.sites.sphinx.conf import Conf
 from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
 from sphinx_dynamo.sites.sphinx.sources import PAGE_SETTINGS, own_folder, source_dialects
-from sphinx_dynamo.sites.urls import Listing, Redirect, RedirectTable
-from sphinx_dynamo.yaml_files.editing import append_pair, remove_lines, scalar
-from sphinx_dynamo.yaml_files.loader import Table, load_yaml
 
 
 class SphinxRedirects(RedirectTable):

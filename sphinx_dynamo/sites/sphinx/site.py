@@ -1,31 +1,29 @@
 """A Sphinx site as its sources and the literal values of its `conf.py` describe it."""
 
-from __future__ import annotations
-
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
-from sphinx_dynamo.findings.finding import Finding, InputError, Place
-from sphinx_dynamo.findings.rules import OFF, RULES
-from sphinx_dynamo.markup.document import (
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import (
     DOCSTRINGS,
     MYST,
-    NAMED_TARGET,
     ORPHAN,
     ROLE_KINDS,
     RST,
     Link,
     LinkKind,
+    Toctree,
 )
+from sphinx_dynamo.model.finding import OFF, Finding, InputError, Place
+from sphinx_dynamo.model.rules import RULES
+from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.model.urls import Listing, Served
+from sphinx_dynamo.parsing.conf import Conf, read_conf_or_nothing
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
-from sphinx_dynamo.settings import Settings
-from sphinx_dynamo.sites.addresses import Address, Route
 from sphinx_dynamo.sites.site import Anchors, Origin, Piece, Site, is_for_contributors
 from sphinx_dynamo.sites.sphinx import link_forms, names, outputs
-from sphinx_dynamo.sites.sphinx.conf import Conf, read_conf_or_nothing
 from sphinx_dynamo.sites.sphinx.docstrings import Docstrings
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file, toc_links
 from sphinx_dynamo.sites.sphinx.outlines import Outlines
@@ -41,7 +39,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
     source_folders,
     with_implied_markdown,
 )
-from sphinx_dynamo.sites.urls import Listing, Served
+from sphinx_dynamo.workspace.tree import Tree
 
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
@@ -141,7 +139,7 @@ class SphinxSite(Site):
     def scanned_links(self, origin: Origin) -> Iterable[tuple[Origin, Link]]:
         default_role = self.conf.get("default_role", str, "")
         for written_in, link in super().scanned_links(origin):
-            is_shared_target = link.detail == NAMED_TARGET and written_in.file != origin.file
+            is_shared_target = link.is_named_target and written_in.file != origin.file
             if link.kind == LinkKind.DEFAULT_ROLE and default_role in ROLE_KINDS:
                 yield written_in, link._replace(kind=default_role)
             elif is_shared_target and "://" not in link.target:
@@ -153,7 +151,12 @@ class SphinxSite(Site):
         yield from super().links(origin)
         for name, parent in self.recipe_pages().items():
             if parent == origin.page:
-                yield origin, Link(LinkKind.TOCTREE, f"/{name}", 1, 1, "", [0, True], True)
+                yield (
+                    origin,
+                    Link(
+                        LinkKind.TOCTREE, f"/{name}", 1, 1, tentative=True, toctree=Toctree(0, True)
+                    ),
+                )
 
     def public_url(self, url: str) -> str:
         return f"{urlsplit(self.base_url).path.rstrip('/')}/{url}.html"
@@ -162,7 +165,7 @@ class SphinxSite(Site):
         other = DOCSTRINGS if path.endswith(".py") else None
         return next((d for suffix, d in self.dialects.items() if path.endswith(suffix)), other)
 
-    def included_piece(self, path: str, dialect: str, options: dict[str, str]) -> Piece | None:
+    def included_piece(self, path: str, dialect: str, options: Mapping[str, str]) -> Piece | None:
         if parser := options.get("parser"):
             dialect = RST if parser.lower() in ("rst", "restructuredtext") else MYST
         elif paths.suffix(path) == ".rst":  # from `eval-rst` in a MyST page

@@ -1,17 +1,15 @@
 """Which files are the pages of a Sphinx site, and which lines of a file an include takes."""
 
-from __future__ import annotations
-
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from sphinx_dynamo.findings.finding import InputError
-from sphinx_dynamo.markup.document import MYST, NOTEBOOK, RST
-from sphinx_dynamo.repository import paths
-from sphinx_dynamo.repository.tree import Tree
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import MYST, NOTEBOOK, RST
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.site import Site, is_for_contributors
-from sphinx_dynamo.sites.sphinx.conf import Conf
+from sphinx_dynamo.workspace.tree import Tree
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
 _NOTEBOOK_FORMATS = ("nb_custom_formats", "nbsphinx_custom_formats")
@@ -140,7 +138,7 @@ def _files_through_symlinks(tree: Tree, folder: str, entered: tuple[str, ...]) -
             yield from _files_through_symlinks(tree, path, (*entered, tree.real(file)))
 
 
-def included_lines(text: str, options: dict[str, str]) -> tuple[int, int]:
+def included_lines(text: str, options: Mapping[str, str]) -> tuple[int, int]:
     """The first and last line that an include with these options takes."""
     lines = text.split("\n")
     numbers = [options.get(name, "") for name in ("start-line", "end-line")]

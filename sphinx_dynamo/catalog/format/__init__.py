@@ -1,0 +1,1 @@
+"""The files of a catalog: finding, validating and loading them."""

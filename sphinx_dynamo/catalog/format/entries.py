@@ -1,0 +1,201 @@
+"""A catalog file's values with their places, as plain data that outlives a run.
+
+Reading is lenient: a value of the wrong shape is absent. So one fault neither hides the
+others nor takes a page down.
+"""
+
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding, Place
+from sphinx_dynamo.parsing.yaml.loader import Items, Table, Text
+
+NAME = re.compile(r"[^\W_](?:[\w.-]*[^\W_])?")
+WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*")
+HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+")
+COUNT_OR_RANGE = re.compile(r"([1-9]\d{0,8})(?: *[-–] *([1-9]\d{0,8}))?")
+LARGEST = 10**9
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
+_TRUE = frozenset(("true", "yes", "on", "y", "t", "1"))
+
+Flat = dict[str, list[Any]]
+"""Under each dotted key, its items: `[text, line, column]` for a scalar, `Flat` for a mapping."""
+
+
+def flatten(table: Table, prefix: str = "") -> Flat:
+    flat: Flat = {}
+    for key, node in table.items():
+        if isinstance(node, Table):
+            flat |= flatten(node, f"{prefix}{key}.")
+            continue
+        items: list[Any] = flat.setdefault(prefix + key, [])
+        for item in node if isinstance(node, Items) else [node]:
+            if isinstance(item, Table):
+                items.append(flatten(item))
+            elif isinstance(item, Text) and not item.is_null and item.strip():
+                items.append([_CONTROLS.sub(" ", item).strip(), *item.content_place[1:]])
+    return flat
+
+
+class Value(NamedTuple):
+    text: str
+    place: Place
+
+    def finding(self, message: str, rule: str = "catalog-invalid", fix: str = "") -> Finding:
+        return self.place.finding(rule, message, self.text, fix or None)
+
+
+class Fields:
+    def __init__(self, path: str, flat: Flat) -> None:
+        self.path, self.flat = path, flat
+
+    def values(self, key: str) -> list[Value]:
+        return [
+            Value(item[0], Place(self.path, item[1], item[2]))
+            for item in self.flat.get(key, ())
+            if isinstance(item, list)
+        ]
+
+    def value(self, key: str) -> Value | None:
+        return next(iter(self.values(key)), None)
+
+    def texts(self, key: str) -> list[str]:
+        return [item[0] for item in self.flat.get(key, ()) if isinstance(item, list)]
+
+    def text(self, key: str) -> str:
+        return next(iter(self.texts(key)), "")
+
+    def is_true(self, key: str) -> bool:
+        return self.text(key).lower() in _TRUE
+
+    def number(self, key: str) -> float | None:
+        try:
+            number = float(self.text(key))
+        except ValueError:
+            return None
+        return number if number == 0 or 1 / LARGEST <= number <= LARGEST else None
+
+    def records(self, key: str) -> list[Fields]:
+        items = self.flat.get(key, ())
+        return [Fields(self.path, item) for item in items if isinstance(item, dict)]
+
+    def mapping(self, key: str) -> dict[str, str]:
+        """The scalars below `key`, by the rest of their dotted keys."""
+        below = (name for name in self.flat if name.startswith(key + "."))
+        return {name[len(key) + 1 :]: self.text(name) for name in below if self.text(name)}
+
+
+class Entry(Fields):
+    """A recipe or a benchmark. Its file's name identifies it, whatever the file holds."""
+
+    kind: str
+    """The directive that shows it."""
+
+    @cached_property
+    def id(self) -> str:
+        return paths.without_suffix(paths.name(self.path))
+
+    @property
+    def title(self) -> str:
+        return self.text("title") or self.id
+
+    @property
+    def slug(self) -> str:
+        return self.text("slug") if NAME.fullmatch(self.text("slug")) else self.id
+
+    def assets(self) -> list[tuple[Value, bool]]:
+        """Each repository path that it names, and whether that is something to deploy."""
+        raise NotImplementedError
+
+
+class Target(Fields):
+    def __init__(self, recipe: Recipe, flat: Flat) -> None:
+        super().__init__(recipe.path, flat)
+        self.recipe = recipe
+        self.id = self.text("id")
+        self.anchor = re.sub(r"[^\w.]+", "-", f"{recipe.id}-{self.id}")
+
+    @property
+    def is_recommended(self) -> bool:
+        return self.is_true("recommended")
+
+    @property
+    def gpu_count(self) -> int | None:
+        count = self.number("hardware.count")
+        return int(count) if count is not None and count.is_integer() else None
+
+    @property
+    def hf_id(self) -> Value | None:
+        return self.value("hf_id") or self.recipe.value("model.hf_id")
+
+    @property
+    def has_results(self) -> bool:
+        return self.is_true("expected_performance.available")
+
+    @property
+    def result(self) -> str:
+        return self.text("expected_performance.summary") if self.has_results else ""
+
+    @property
+    def points(self) -> list[Fields]:
+        return [
+            point
+            for point in self.records("expected_performance.points")
+            if self.has_results
+            and point.number("tokens_per_gpu")
+            and point.number("tokens_per_user")
+        ]
+
+
+class Recipe(Entry):
+    kind = "recipe"
+
+    @cached_property
+    def written_targets(self) -> list[Target]:
+        return [Target(self, record.flat) for record in self.records("targets")]
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        """The targets that can be shown: those with an id of their own."""
+        unique: dict[str, Target] = {}
+        for target in self.written_targets:
+            if target.id:
+                unique.setdefault(target.anchor, target)
+        return list(unique.values())
+
+    @property
+    def first_choice(self) -> Target:
+        return next((target for target in self.targets if target.is_recommended), self.targets[0])
+
+    def assets(self) -> list[tuple[Value, bool]]:
+        return [(value, True) for value in self.values("setup")] + [
+            (value, key == "deploy.asset")
+            for target in self.written_targets
+            for key in ("deploy.asset", "benchmark.asset")
+            for value in target.values(key)
+        ]
+
+
+class Benchmark(Entry):
+    kind = "recipe-benchmark"
+
+    @property
+    def gpu_counts(self) -> range:
+        """Empty where none can be read."""
+        stated = COUNT_OR_RANGE.fullmatch(self.text("hardware.count"))
+        ends = [int(end) for end in stated.groups() if end] if stated else []
+        return range(min(ends), max(ends) + 1) if ends else range(0)
+
+    @property
+    def result(self) -> str:
+        return self.text("results.summary") if self.is_true("results.available") else ""
+
+    def assets(self) -> list[tuple[Value, bool]]:
+        return [
+            (value, key == "deploy")
+            for arm in self.records("arms")
+            for key in ("deploy", "perf")
+            for value in arm.values(key)
+        ]

@@ -1,0 +1,203 @@
+"""Reads a catalog: its index, its recipes, and the benchmarks that go with them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from sphinx_dynamo.catalog.format.discovery import (
+    BENCHMARKS,
+    RECIPES,
+    closest,
+    entry_files,
+    index_files,
+)
+from sphinx_dynamo.catalog.format.entries import (
+    Benchmark,
+    Entry,
+    Fields,
+    Flat,
+    Recipe,
+    Target,
+    flatten,
+)
+from sphinx_dynamo.catalog.format.vocabulary import (
+    FACETS,
+    Term,
+    Vocabulary,
+    key_of,
+    natural_order,
+    written,
+)
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding, InputError, Place, restore_findings
+from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES, Table, load_yaml
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.tree import Tree
+lazy from sphinx_dynamo.catalog.format import models
+lazy from sphinx_dynamo.parsing.yaml.validation import validate
+
+
+class Shelf[E: Entry]:
+    """One index, and the entries of one kind in the folder beside it."""
+
+    def __init__(self, project: Project, index: str, kind: str, entry_type: type[E]) -> None:
+        self.kind = kind
+        self.problems: list[Finding] = []
+        self.index = Fields(index, _read(project, index, "Index", self.problems) if index else {})
+        self.is_readable = not index or bool(self.index.flat) or not self.problems
+        self.entries: dict[str, E] = {}
+        for path in entry_files(project, index, kind) if index else ():
+            model = entry_type.__name__
+            entry = entry_type(path, _read(project, path, model, self.problems))
+            if (first := self.entries.setdefault(entry.id, entry)) is not entry:
+                message = f"{paths.name(first.path)} has the same id; keep one of the two files"
+                self.problems.append(Place(path).finding("catalog-invalid", message, entry.id))
+        self.deferred = set(self.index.texts(f"deferred_{kind}"))
+        self.deferred.update(e.id for e in self.entries.values() if e.text("deferred_reason"))
+        self.active = {
+            name: self.entries[name]
+            for name in self.index.texts(kind)
+            if name in self.entries and name not in self.deferred
+        }
+
+
+class Catalog:
+    def __init__(self, project: Project, recipe_index: str, benchmark_index: str) -> None:
+        """Either index may be "", for none."""
+        self.recipes = _shelf(project, recipe_index, RECIPES, Recipe)
+        self.benchmarks = _shelf(project, benchmark_index, BENCHMARKS, Benchmark)
+        self.problems: list[Finding] = []
+        beside = (paths.join(paths.parent(recipe_index), "providers" + s) for s in YAML_SUFFIXES)
+        path = next(filter(project.tree.kind, beside), "") if recipe_index else ""
+        providers = _read(project, path, "Providers", self.problems) if path else {}
+        self.providers = Fields(path, providers)
+        self.vocabulary = Vocabulary(self.recipes.index, self.providers)
+        self._labels: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        """The published targets, in the index's order."""
+        return [target for recipe in self.recipes.active.values() for target in recipe.targets]
+
+    @cached_property
+    def facets(self) -> list[str]:
+        """The names by which a directive can choose targets: also any key that an entry has."""
+        keys = {
+            key: None
+            for target in self.targets
+            for fields in (target, target.recipe)
+            for key in fields.flat
+        }
+        unpublished = ("gaps", "targets", "maintainer", "expected_performance.")
+        own = (key for key in keys if not key.startswith(unpublished))
+        return list(dict.fromkeys([*FACETS, *self.vocabulary.filters, *own]))
+
+    def labels(self, facet: str) -> dict[str, str]:
+        """The published values of a facet, by key. The first spelling of one labels them all."""
+        if facet not in self._labels:
+            labels = self._labels[facet] = {}
+            for target in self.targets:
+                for key, label in self._as_spelt(target, facet):
+                    labels.setdefault(key, label)
+        return self._labels[facet]
+
+    def choices(self, facet: str) -> list[Term]:
+        """The published values of a facet, in the order in which to offer them."""
+        terms = [Term(*item) for item in self.labels(facet).items()]
+        if facet in ("model", "recipe"):
+            return terms
+        ranked = self.providers.texts("ranked") if facet == "provider" else []
+        ranks = {key_of(name): rank for rank, name in enumerate(ranked)}
+        return sorted(terms, key=lambda t: (ranks.get(t.key, len(ranks)), natural_order(t.label)))
+
+    def terms(self, target: Target, facet: str) -> list[Term]:
+        labels = self.labels(facet)
+        spelt = dict(self._as_spelt(target, facet))
+        return [Term(key, labels.get(key, label)) for key, label in spelt.items()]
+
+    def label(self, target: Target, facet: str) -> str:
+        return " / ".join(term.label for term in self.terms(target, facet))
+
+    def related(self, entry: Entry) -> list[Entry]:
+        """A recipe's published benchmarks, or the reverse. Either side may state the link."""
+        return list(self._relations.get(entry.path, {}).values())
+
+    @cached_property
+    def _relations(self) -> dict[str, dict[str, Entry]]:
+        recipes, benchmarks = self.recipes.active, self.benchmarks.active
+        pairs = [(r.id, name) for r in recipes.values() for name in r.texts("related_benchmarks")]
+        pairs += [(name, b.id) for b in benchmarks.values() for name in b.texts("related_recipes")]
+        relations: dict[str, dict[str, Entry]] = {}
+        for recipe, benchmark in pairs:
+            if recipe in recipes and benchmark in benchmarks:
+                relations.setdefault(recipes[recipe].path, {})[benchmark] = benchmarks[benchmark]
+                relations.setdefault(benchmarks[benchmark].path, {})[recipe] = recipes[recipe]
+        return relations
+
+    def _as_spelt(self, target: Target, facet: str) -> Iterator[Term]:
+        for value in written(target, facet):
+            yield from self.vocabulary.terms(facet, value.text)
+
+
+def catalog_near(project: Project, path: str) -> Catalog:
+    """The catalog that a page at `path` means: in a repository with several, the closest."""
+    recipes = _recipes_near(project, path)
+    own = [i for i in index_files(project, BENCHMARKS) if _recipes_near(project, i) == recipes]
+    return _catalog(project, recipes, closest(own, recipes or path))
+
+
+def all_catalogs(project: Project) -> list[Catalog]:
+    catalogs = [catalog_near(project, index) for index in index_files(project, RECIPES)]
+    paired = {catalog.benchmarks.index.path for catalog in catalogs}
+    return catalogs + [
+        _catalog(project, _recipes_near(project, index), index)
+        for index in index_files(project, BENCHMARKS)
+        if index not in paired
+    ]
+
+
+def _recipes_near(project: Project, path: str) -> str:
+    return closest(index_files(project, RECIPES), path) or ""
+
+
+def _catalog(project: Project, recipes: str, benchmarks: str | None) -> Catalog:
+    return project.cache.once(
+        f"catalog:{recipes}:{benchmarks}", lambda: Catalog(project, recipes, benchmarks or "")
+    )
+
+
+def _shelf[E: Entry](project: Project, index: str, kind: str, entry_type: type[E]) -> Shelf[E]:
+    return project.cache.once(
+        f"catalog-shelf:{kind}:{index}", lambda: Shelf(project, index, kind, entry_type)
+    )
+
+
+def _read(project: Project, path: str, model: str, problems: list[Finding]) -> Flat:
+    real = project.tree.real(path)
+    flat, found = project.cache.stored(
+        f"catalog-file:{model}:{real}", lambda: _parse(project.tree, real, model), isolated=True
+    )
+    problems += restore_findings(found)
+    return dict(flat)
+
+
+def _parse(tree: Tree, path: str, model: str) -> tuple[Flat, list[Any]]:
+    problems: list[Finding] = []
+    try:
+        node = load_yaml(tree, path, problems)
+    except InputError as error:
+        return {}, [*problems, *error.findings]
+    if node is None:
+        return {}, [Place(path).finding("catalog-invalid", "this file is empty")]
+    flat = flatten(node) if isinstance(node, Table) else {}
+    if model == "Recipe" and _serves_a_model(Recipe(path, flat)):
+        model = "ModelRecipe"
+    validate(tree, node, getattr(models, model), "catalog-invalid", problems)
+    return flat, problems
+
+
+def _serves_a_model(recipe: Recipe) -> bool:
+    return bool(recipe.mapping("model")) or any(
+        target.text("hardware.gpu") and target.text("runtime.framework")
+        for target in recipe.written_targets
+    )

@@ -1,0 +1,1 @@
+"""What the catalog's directives show, as format-neutral blocks."""

@@ -1,0 +1,75 @@
+"""`catalog.json`: what a site publishes about its catalog, for programs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sphinx_dynamo.catalog.assets.manifest import read_manifest
+from sphinx_dynamo.catalog.format.entries import Benchmark, Entry, Fields, Recipe, Target
+from sphinx_dynamo.catalog.format.loading import Catalog
+from sphinx_dynamo.catalog.views.tables import MEASURES
+from sphinx_dynamo.project import Project
+
+Locate = Callable[[Entry, Target | None], str | None]
+
+
+def export(project: Project, catalog: Catalog, url: Locate) -> dict[str, Any]:
+    """Only named fields go out, so `gaps` and the like stay private. `url` finds a page."""
+    benchmarks = [b for b in catalog.benchmarks.active.values() if url(b, None)]
+    return {
+        "schema_version": 1,
+        "labels": {f: dict(catalog.choices(f)) for f in (*catalog.vocabulary.filters, "technique")},
+        "recipes": [_recipe(project, catalog, r, url) for r in catalog.recipes.active.values()],
+        "benchmarks": [_benchmark(catalog, benchmark, url) for benchmark in benchmarks],
+    }
+
+
+def _texts(fields: Fields, *keys: str) -> dict[str, str | None]:
+    return {key.rpartition(".")[2]: fields.text(key) or None for key in keys}
+
+
+def _entry(catalog: Catalog, entry: Entry, url: Locate) -> dict[str, Any]:
+    return {
+        "id": entry.id,
+        "title": entry.title,
+        "url": url(entry, None),
+        "model": _texts(entry, "model.name", "model.hf_id", "model.precision"),
+        "related": [other.id for other in catalog.related(entry)],
+    }
+
+
+def _recipe(project: Project, catalog: Catalog, recipe: Recipe, url: Locate) -> dict[str, Any]:
+    return {
+        **_entry(catalog, recipe, url),
+        **_texts(recipe, "provider", "status", "description"),
+        "targets": [_target(project, catalog, target, url) for target in recipe.targets],
+    }
+
+
+def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> dict[str, Any]:
+    facets = (*catalog.vocabulary.filters, "technique")
+    return {
+        "id": target.id,
+        "url": url(target.recipe, target),
+        "recommended": target.is_recommended,
+        "facets": {facet: [term.key for term in catalog.terms(target, facet)] for facet in facets},
+        "gpu_count": target.gpu_count,
+        "hf_id": target.hf_id and target.hf_id.text,
+        "served_model": read_manifest(project, target.text("deploy.asset")).model_to_request,
+        "precision": catalog.label(target, "precision") or None,
+        **_texts(target, "variant", "badge", "runtime.image", "workload.traffic", "workload.sla"),
+        "deploy": target.text("deploy.asset") or None,
+        "benchmark": target.text("benchmark.asset") or None,
+        "results": target.result or None,
+        "points": [{key: point.number(key) for key in MEASURES} for point in target.points],
+    }
+
+
+def _benchmark(catalog: Catalog, benchmark: Benchmark, url: Locate) -> dict[str, Any]:
+    return {
+        **_entry(catalog, benchmark, url),
+        **_texts(benchmark, "claim", "subtype", "traffic"),
+        "features": benchmark.texts("features"),
+        "hardware": _texts(benchmark, "hardware.gpu", "hardware.count"),
+        "arms": [_texts(a, "role", "name", "deploy", "perf") for a in benchmark.records("arms")],
+        "results": benchmark.result or None,
+    }

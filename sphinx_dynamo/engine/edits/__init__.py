@@ -1,0 +1,1 @@
+"""Applies edits so that the file around each one stays as it was."""

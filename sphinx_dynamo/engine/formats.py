@@ -1,0 +1,118 @@
+"""Findings as text, JSON, GitHub annotations and SARIF."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from sphinx_dynamo import __version__
+from sphinx_dynamo.model.finding import ERROR, Finding
+from sphinx_dynamo.model.rules import RULES
+
+_JSON_FIELDS = ("rule", "level", "path", "line", "column", "target", "message", "fix")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
+
+
+def one_line(text: str) -> str:
+    """Text from a page, made unable to move a terminal's cursor or start a CI command."""
+    if not text.isprintable():
+        text = re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
+    return _CREDENTIALS.sub("", text).replace("##[", "## [")
+
+
+def advice(finding: Finding) -> str:
+    """The fix and how to apply it, or nothing."""
+    if finding.fix is None and not finding.edits:
+        return ""
+    how = "apply with: sphinx-dynamo check --fix" if finding.edits else "a guess: not applied"
+    what = "remove it" if finding.fix == "" else finding.fix or "generate it again"
+    return f"fix: {what}   ({how})"
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def as_text(findings: Sequence[Finding], colour: bool = False) -> str:
+    def paint(text: str, code: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+    lines = []
+    for number, finding in enumerate(findings):
+        if number and finding.path != findings[number - 1].path:
+            lines.append("")
+        place = paint(f"{one_line(finding.path)}:{finding.line}:{finding.column}:", "1")
+        label = paint(f"{finding.level}[{finding.rule}]", "31" if finding.level == ERROR else "33")
+        lines.append(f"{place} {label} {one_line(finding.message)}")
+        if fix := advice(finding):
+            lines.append("  " + paint(one_line(fix), "32"))
+    return "".join(line + "\n" for line in lines)
+
+
+def summary(findings: Sequence[Finding]) -> str:
+    if not findings:
+        return "No faults found."
+    levels = Counter(finding.level for finding in findings)
+    counts = ", ".join(count_of(levels[level], level) for level in sorted(levels))
+    text = f"{counts} in {count_of(len({finding.path for finding in findings}), 'file')}."
+    fixable = sum(bool(finding.edits) for finding in findings)
+    return f"{text} {fixable} can be fixed with --fix." if fixable else text
+
+
+def as_json(findings: Sequence[Finding]) -> str:
+    rows = [{field: getattr(finding, field) for field in _JSON_FIELDS} for finding in findings]
+    return json.dumps(rows, indent=2) + "\n"
+
+
+def as_github(findings: Sequence[Finding]) -> str:
+    def escape(text: str, characters: str) -> str:
+        return re.sub(f"[{characters}]", lambda match: f"%{ord(match[0]):02X}", text)
+
+    lines = []
+    for finding in findings:
+        file = escape(finding.path, "%\r\n:,")
+        place = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
+        message = "\n".join(one_line(part) for part in (finding.message, advice(finding)) if part)
+        lines.append(f"::{finding.level} {place}::" + escape(message, "%\n") + "\n")
+    return "".join(lines)
+
+
+def as_sarif(findings: Sequence[Finding]) -> str:
+    rules = [
+        {
+            "id": name,
+            "shortDescription": {"text": rule.finds},
+            "defaultConfiguration": {"level": rule.level},
+        }
+        for name, rule in RULES.items()
+    ]
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": finding.level,
+            "message": {"text": f"{finding.message}\n{advice(finding)}".strip()},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
+                        "region": {"startLine": finding.line, "startColumn": finding.column},
+                    }
+                }
+            ],
+        }
+        for finding in findings
+    ]
+    driver = {"name": "sphinx-dynamo", "version": __version__, "rules": rules}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "github": as_github,
+    "sarif": as_sarif,
+}

@@ -1,0 +1,68 @@
+"""Fern has no build step of ours, so a recipe's page is a file that `generate` writes."""
+
+import json
+from collections.abc import Sequence
+
+from sphinx_dynamo.catalog.format.discovery import has_catalog
+from sphinx_dynamo.catalog.format.loading import all_catalogs
+from sphinx_dynamo.catalog.pages import stated_page, written_page
+from sphinx_dynamo.engine.region_links import link_speller
+from sphinx_dynamo.engine.survey import Survey
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, Place
+from sphinx_dynamo.parsing.yaml.editing import append_pair
+from sphinx_dynamo.parsing.yaml.loader import Table, load_yaml
+from sphinx_dynamo.regions.generate import render_region
+from sphinx_dynamo.sites.fern.new_pages import navigation_entry
+from sphinx_dynamo.sites.fern.site import FernSite
+
+
+def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
+    """A finding for each recipe without a page, whose edits write the page and list it."""
+    project, findings = survey.project, []
+    fern_sites = [site for site in survey.sites if isinstance(site, FernSite)]
+    landings = [mark.path for mark in marks if "recipe-catalog" in mark.argument]
+    for catalog in all_catalogs(project) if fern_sites and has_catalog(project) else ():
+        recipes = [
+            (recipe, written_page(project, recipe)) for recipe in catalog.recipes.active.values()
+        ]
+        siblings = {page for _, page in recipes if page} or set(landings)
+        for recipe in (recipe for recipe, page in recipes if page is None):
+            hosts = [
+                s
+                for s in fern_sites
+                if paths.is_under(recipe.path, s.root) or any(map(s.page_at, siblings))
+            ]
+            site = next(iter(hosts or fern_sites * (len(survey.sites) == 1)), None)
+            if site is None:
+                continue
+            usual = paths.join(site.root, f"{site.settings.recipe_pages}/{recipe.slug}.mdx")
+            page = stated_page(project, recipe) or usual
+            if (
+                paths.suffix(page) not in (".md", ".mdx")
+                or paths.is_outside(page)
+                or project.tree.kind(page)
+            ):
+                continue  # the catalog's own rules report it
+            use = Use("recipe", recipe.id, frozendict(), paths.without_suffix(page) + ".mdx", 1, 1)
+            text = f"---\ntitle: {json.dumps(recipe.title, ensure_ascii=False)}\n---\n\n"
+            text += render_region(project, use, link_speller(survey))
+            edits = (
+                Edit(page, END_OF_FILE, 1, "", text),
+                *navigation_entry(site, page, recipe.title, siblings),
+                *_naming(site, recipe.path, page),
+            )
+            message = f"the recipe {recipe.id} has no page; `sphinx-dynamo generate` writes {page}"
+            findings.append(
+                Place(recipe.path).finding("generated-stale", message, page)._replace(edits=edits)
+            )
+    return findings
+
+
+def _naming(site: FernSite, recipe_file: str, page: str) -> list[Edit]:
+    """With its page named, a recipe keeps that page when it moves."""
+    entry = load_yaml(site.tree, recipe_file, [])
+    if not isinstance(entry, Table) or "page" in entry:
+        return []
+    return append_pair(entry, "page", paths.relative(page, site.root))

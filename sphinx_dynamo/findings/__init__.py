@@ -1,1 +1,0 @@
-"""What the product reports: rules, findings, the baseline and the output formats."""

@@ -1,1 +1,0 @@
-"""Planning a move: what is asked for, and every edit that it calls for."""

@@ -1,1 +1,0 @@
-"""Where a page stands: in the navigation, linked, or unreachable."""

@@ -1,0 +1,171 @@
+"""MyST: Markdown with directives, roles, labels and comments."""
+
+import re
+
+from sphinx_dynamo.model.document import OPAQUE, ORPHAN, LinkKind
+from sphinx_dynamo.model.finding import InputError, Place
+from sphinx_dynamo.parsing.markup.collector import Collector, blanked
+from sphinx_dynamo.parsing.markup.directives import (
+    Body,
+    Directive,
+    body_of,
+    note_code_body,
+    note_directive,
+    note_equation,
+    note_role,
+    prose_options,
+)
+from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
+from sphinx_dynamo.parsing.markup.html import Span
+from sphinx_dynamo.parsing.markup.markdown import Events, MarkdownScanner
+from sphinx_dynamo.parsing.markup.rst import scan_rst
+
+MAX_NESTING = 50
+
+_COLON_FENCE = re.compile(rb"^((?:[ \t>]|[-*+] |\d+[.)] )*+)(:{3,})", re.M)
+_COMMENT = re.compile(rb"^([ \t>]*+)(%.*)", re.M)
+_MAY_HAVE_COMMENT = re.compile(rb"\n[ \t>]*+%")
+_DISPLAY_MATH = re.compile(rb"^[ \t]*+\$\$(?:[^$\n]++|\n(?![ \t]*\n))*+\$\$", re.M)
+_EQUATION_LABEL = re.compile(rb"\$\$ *+\(([^\s()$]++)\)")
+_OPENING = re.compile(rb"[`~:]+[ \t]*\{([^\s{}]+)\}[ \t]*+((?:[^\n]*\S)?)")
+_VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
+"""As in YAML, ` #` starts a comment."""
+_COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):%b(?:\n|\Z)" % _VALUE)
+_YAML_OPTIONS = re.compile(rb"-{3,}[ \t]*\n((?:.*+\n)*?)-{3,}[ \t]*(?:\n|\Z)")
+_YAML_OPTION = re.compile(rb"^([\w-]+):" + _VALUE, re.M)
+_ORPHAN = re.compile(rb"""^["']?orphan["']? *:(?! *["']?(?i:false|no)\b)""", re.M)
+_SUBSTITUTED_LINK = re.compile(rb"\]\(([^\s()\\]++)")
+_ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
+_LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
+_EXTERNAL = re.compile(rb"\{(?:[^{}\n]{0,200} )?\.external[ }]")
+"""Says that a link leads to something that Sphinx does not build."""
+_ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
+
+
+class MystScanner(MarkdownScanner):
+    html_headings = False
+
+    def __init__(self, out: Collector) -> None:
+        super().__init__(out)
+        self._unmasked = [out.data]
+        """The file, then the content of each directive that is being read."""
+
+    def scan_file(self) -> None:
+        front = FRONT_MATTER.match(self.out.data)
+        if (front and _ORPHAN.search(front[1])) or self.out.data.startswith(b":orphan:"):
+            self.out.trait(ORPHAN)
+        if front and (start := front[0].find(b"substitutions:")) >= 0:
+            for link in _SUBSTITUTED_LINK.finditer(front[0], start):
+                self.out.possible_link(LinkKind.LINK, *link.span(1))
+        super().scan_file()
+
+    def mask(self, data: bytes) -> bytes:
+        if b":::" in data:
+            data = _COLON_FENCE.sub(lambda match: match[1] + b"~" * len(match[2]), data)
+        if b"%" in data and _MAY_HAVE_COMMENT.search(b"\n" + data):
+            data = _COMMENT.sub(lambda match: match[1] + blanked(match[2]), data)
+        if b"$$" in data:
+            for label in _EQUATION_LABEL.findall(data):
+                note_equation(self.out, label.decode())
+            data = _DISPLAY_MATH.sub(lambda match: blanked(match[0]), data)
+        return data
+
+    def scan_running_text(self, data: bytes, base: int) -> None:
+        super().scan_running_text(data, base)
+        for pattern, hint in ((_LABEL, b")="), (_ID_ATTRIBUTE, b"{")):
+            for match in pattern.finditer(data) if hint in data else ():
+                if self.is_running_text(base + match.start(1)):
+                    self.out.document.labels.append(match[1].decode(errors="ignore").strip())
+        braces = re.finditer(rb"\{\{", data) if b"{{" in data else ()
+        if any(self.is_running_text(base + match.start()) for match in braces):
+            self.out.trait(OPAQUE)  # a substitution may hold anything
+
+    def marked_code(self, start: int, end: int) -> None:
+        super().marked_code(start, end)
+        data = self.out.data
+        if data[start - 1] not in b"}:":
+            return
+        if role := _ROLE_NAME.search(data, max(start - 60, 0), start):
+            ticks = end - start - len(data[start:end].lstrip(b"`"))
+            content = (start + ticks, end - ticks)
+            if role[1]:
+                note_role(self.out, role[1].decode(), *content)
+            else:
+                right = f"{{{role[2].decode()}}}{self.out.text(start, end)}"
+                self.out.mistake((role.start(), end), content, right)
+
+    def inline_link(self, kind: str, target: Span, code: str, end: int) -> None:
+        out = self.out
+        is_external = kind == LinkKind.LINK and _EXTERNAL.match(out.data, end)
+        if is_external and b"://" not in out.data[slice(*target)]:
+            out.possible_link(LinkKind.URL, *target)
+        else:
+            out.link(kind, *target, code)
+
+    def fence(self, info: str, start: int, events: Events, base: int) -> None:
+        out = self.out
+        opening = _OPENING.match(out.data, start)
+        if opening is None:
+            if out.data.startswith(b":", start):  # a plain colon fence is a container of prose
+                self._scan_nested(*self._content(events, base), start, Body.PROSE)
+            return
+        body, offset = self._content(events, base)
+        options, length = ({}, 0) if opening[1] == b"eval-rst" else _options(body, offset)
+        directive = Directive(opening[1].decode(), start, opening.span(2), options)
+        body, offset = body[length:], offset + length
+        note_directive(out, directive)
+        reading = body_of(directive.name)
+        for first, last in prose_options(directive):
+            self._scan_nested(out.data[first:last], first, start, Body.PROSE)
+        if directive.name == "eval-rst":
+            scan_rst(out, body, offset)
+        elif reading is Body.CODE:
+            note_code_body(out, directive, body, offset)
+        else:
+            if directive.name not in ("figure", "button-link", "button-ref"):
+                self._scan_nested(opening[2], opening.start(2), start, reading)
+            self._scan_nested(body, offset, start, reading)
+
+    def _scan_nested(self, body: bytes, offset: int, start: int, reading: Body) -> None:
+        if len(self._unmasked) > MAX_NESTING:
+            place = Place(self.out.path, *self.out.position(start))
+            message = f"directives are nested deeper than the limit of {MAX_NESTING}"
+            raise InputError(place.finding("file-unreadable", message))
+        was_tentative = self.out.tentative
+        self.out.tentative |= reading is Body.UNKNOWN
+        self._unmasked.append(body)
+        self.scan(self.mask(body), offset)
+        self._unmasked.pop()
+        self.out.tentative = was_tentative
+
+    def _content(self, events: Events, base: int) -> tuple[bytes, int]:
+        """A fence's content and its offset. The indent of a list or quote around it moves to the
+        end of the line before, where it does no harm and keeps every offset."""
+        content, first = bytearray(), None
+        for event, span in events:
+            if "End" in event:
+                break
+            start, end = base + span["start"], base + span["end"]
+            first = start if first is None else first
+            gap = start - first - len(content)
+            if gap > 0:
+                content[-1:-1] = b" " * gap
+            content += self._unmasked[-1][start - base : end - base]
+        return bytes(content), first or 0
+
+
+def _options(body: bytes, base: int) -> tuple[dict[str, Span], int]:
+    """A directive's options, and the length of the text that states them."""
+    if block := _YAML_OPTIONS.match(body):
+        matches, length = list(_YAML_OPTION.finditer(body, *block.span(1))), block.end()
+    else:
+        matches, length = [], 0
+        while option := _COLON_OPTION.match(body, length):
+            matches.append(option)
+            length = option.end()
+    options = {}
+    for match in matches:
+        is_quoted = len(match[2]) > 1 and match[2][0] == match[2][-1] and match[2][0] in b"\"'"
+        span = (base + match.start(2) + is_quoted, base + match.end(2) - is_quoted)
+        options[match[1].decode()] = span
+    return options, length

@@ -1,0 +1,1 @@
+"""Values that are read from the code, for matrices, recipes and pins."""

@@ -1,0 +1,257 @@
+"""The one YAML loader: scalars stay text, nodes keep their place, duplicate keys are refused."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+lazy import yaml
+
+from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.workspace.tree import Tree
+
+YAML_SUFFIXES = (".yaml", ".yml")
+MAX_DEPTH = 100
+MAX_ALIAS_NODES = 1_000_000
+_INDENT_BELOW = re.compile(r"[\r\n]\n?( *)")
+_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+
+
+class Located:
+    """The position of a node. An alias has the position of its anchor."""
+
+    path: str
+    start: Any
+    end: Any
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.start.line + 1, self.start.column + 1)
+
+    @property
+    def end_place(self) -> Place:
+        return Place(self.path, self.end.line + 1, self.end.column + 1)
+
+
+class Text(Located, str):
+    style: str
+    """Empty for a plain scalar, else its quote, `|` or `>`."""
+    indent = 0
+    """Of the first line below `|` or `>`."""
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """The cache keeps the text alone."""
+        return str, (str(self),)
+
+    @property
+    def is_null(self) -> bool:
+        return not self.style and self in _NULLS
+
+    @property
+    def content_place(self) -> Place:
+        """Where the text itself starts, if it stands on one line: inside any quote or anchor."""
+        if self.indent:
+            return Place(self.path, self.start.line + 2, self.indent + 1)
+        if self.start.line != self.end.line:
+            return self.place
+        column = self.end.column + 1 - len(self) - bool(self.style)
+        return Place(self.path, self.start.line + 1, max(column, self.start.column + 1))
+
+
+class Items(Located, list["Node"]):
+    is_flow: bool
+    item_last_lines: list[int]
+
+
+class Table(Located, dict[str, "Node"]):
+    """A mapping. Its keys are `Text` too."""
+
+    is_flow: bool
+    last_line: int
+    """Where its last value ends. Its end mark lies past any comments that follow."""
+
+    def key(self, name: str) -> Text:
+        return next(key for key in self if key == name and isinstance(key, Text))
+
+    def text(self, name: str) -> Text | None:
+        """The value under `name`, if it is a scalar other than null."""
+        value = self.get(name)
+        return value if isinstance(value, Text) and not value.is_null else None
+
+    def table(self, name: str) -> Table:
+        """The mapping under `name`, or an empty one."""
+        value = self.get(name)
+        return value if isinstance(value, Table) else Table()
+
+    def sequence(self, name: str) -> list[Node]:
+        """The list under `name`, or an empty one."""
+        value = self.get(name)
+        return value if isinstance(value, Items) else []
+
+
+type Node = Text | Items | Table
+
+
+def plain(node: Node) -> Any:
+    """The node as ordinary strings, lists and dictionaries, with None for null."""
+    if isinstance(node, Text):
+        return None if node.is_null else str(node)
+    if isinstance(node, Items):
+        return [plain(item) for item in node]
+    return {str(key): plain(value) for key, value in node.items()}
+
+
+def load_yaml(tree: Tree, path: str, problems: list[Finding] | None = None) -> Node | None:
+    """The single document of a file, or None if it is empty. See `parse_yaml` for errors."""
+    documents = [
+        document
+        for document in parse_yaml(tree.read_text(path), path, problems)
+        if not (isinstance(document, Text) and document.is_null)
+    ]
+    if len(documents) > 1:
+        raise _invalid(documents[1].place, "a second YAML document starts here; keep one per file")
+    return documents[0] if documents else None
+
+
+def parse_yaml(text: str, path: str, problems: list[Finding] | None = None) -> list[Node]:
+    """Every document in `text`. Raises InputError for bad YAML.
+
+    Given `problems`, duplicate keys are added to it instead of raised, and the first value stands.
+    """
+    duplicates: list[Finding] = [] if problems is None else problems
+    loader = yaml.CSafeLoader(text)
+    try:
+        documents = list(_Composer(loader.get_event, text, path, duplicates).documents())
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text, path) from error
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise _invalid(Place(path, line), f"bad YAML: {error.reason}") from error
+    if problems is None and duplicates:
+        raise InputError(*duplicates)
+    return documents
+
+
+def _invalid(place: Place, message: str) -> InputError:
+    return InputError(place.finding("yaml-invalid", message))
+
+
+def _syntax_error(error: Any, text: str, path: str) -> InputError:
+    mark = error.problem_mark
+    message = f"bad YAML: {error.problem}"
+    if error.context and error.context_mark:
+        message += f" ({error.context}, from line {error.context_mark.line + 1})"
+    if text[mark.index : mark.index + 1] == "\t":
+        message += "; indent with spaces, not tabs"
+    elif "mapping values are not allowed" in message:
+        message += "; put text that holds ': ' in quotes"
+    return _invalid(Place(path, mark.line + 1, mark.column + 1), message)
+
+
+class _Composer:
+    """Builds nodes from parser events. PyYAML's own composer has no limit on depth or aliases."""
+
+    def __init__(self, next_event: Any, text: str, path: str, duplicates: list[Finding]) -> None:
+        self._next, self._text, self._path, self._duplicates = next_event, text, path, duplicates
+        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._nodes = self._aliased = self._deepest = 0
+        self._last_mark: Any = None
+
+    def documents(self) -> Iterator[Node]:
+        while event := self._next():
+            if type(event).__name__ == "DocumentStartEvent":
+                yield self._node(self._next(), 0)
+
+    def _place(self, event: Any) -> Place:
+        return Place(self._path, event.start_mark.line + 1, event.start_mark.column + 1)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        kind = type(event).__name__
+        self._last_mark = event.end_mark
+        if kind == "AliasEvent":
+            return self._alias(event, depth)
+        before, deepest = self._nodes, self._deepest
+        self._nodes += 1
+        self._deepest = depth
+        node: Node
+        if kind == "ScalarEvent":
+            node = Text(event.value)
+            node.style, node.end = event.style or "", event.end_mark
+            if node.style in ("|", ">") and node:
+                below = _INDENT_BELOW.search(self._text, event.start_mark.index)
+                node.indent = len(below[1]) if below else 0
+        else:
+            self._check_depth(event, depth + 1)
+            node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)
+            node.is_flow = bool(event.flow_style)
+            if node.is_flow:
+                self._last_mark = node.end
+            if isinstance(node, Table):
+                node.last_line = self._last_line()
+        node.path, node.start = self._path, event.start_mark
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._nodes - before, self._deepest - depth)
+        if deepest > self._deepest:
+            self._deepest = deepest
+        return node
+
+    def _last_line(self) -> int:
+        line: int = self._last_mark.line + (self._last_mark.column > 0)
+        return line
+
+    def _check_depth(self, event: Any, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise _invalid(self._place(event), f"nested deeper than the limit of {MAX_DEPTH}")
+
+    def _alias(self, event: Any, depth: int) -> Node:
+        if event.anchor not in self._anchors:
+            message = f"*{event.anchor} names no earlier anchor; quote text that starts with *"
+            raise _invalid(self._place(event), message)
+        node, size, height = self._anchors[event.anchor]
+        self._nodes += size
+        self._aliased += size
+        self._deepest = max(self._deepest, depth + height)
+        self._check_depth(event, depth + height)
+        if self._aliased > MAX_ALIAS_NODES:
+            message = f"aliases expand to more than the limit of {MAX_ALIAS_NODES:,} values"
+            raise _invalid(self._place(event), message)
+        return node
+
+    def _items(self, depth: int) -> Items:
+        items = Items()
+        items.item_last_lines = []
+        while type(event := self._next()).__name__ != "SequenceEndEvent":
+            items.append(self._node(event, depth + 1))
+            items.item_last_lines.append(self._last_line())
+        items.end = event.end_mark
+        return items
+
+    def _table(self, depth: int) -> Table:
+        table = Table()
+        merged: list[Node] = []
+        lines: dict[str, int] = {}
+        while type(event := self._next()).__name__ != "MappingEndEvent":
+            key = self._node(event, depth + 1)
+            value = self._node(self._next(), depth + 1)
+            if not isinstance(key, Text):
+                raise _invalid(key.place, "a key must be text; quote it if it starts with { or [")
+            if key == "<<" and not key.style:
+                merged += value if isinstance(value, Items) else [value]
+            elif key in table:
+                message = f"duplicate key {key}, first given on line {lines[key]}"
+                self._duplicates.append(key.place.finding("yaml-invalid", message, key))
+            else:
+                table[key], lines[key] = value, key.start.line + 1
+        if merged:
+            table = _merge(table, merged)
+        table.end = event.end_mark
+        return table
+
+
+def _merge(own: Table, sources: list[Node]) -> Table:
+    table = Table()
+    for source in sources:
+        if not isinstance(source, Table):
+            raise _invalid(source.place, "<< merges a mapping or a list of mappings")
+        table.update({key: value for key, value in source.items() if key not in table})
+    table.update(own)
+    return table

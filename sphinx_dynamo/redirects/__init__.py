@@ -1,1 +1,0 @@
-"""Old URLs: following redirects, judging them, and finding the missing ones."""

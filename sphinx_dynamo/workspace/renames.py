@@ -1,0 +1,103 @@
+"""The renames of one commit, or of the uncommitted changes, and how far to trust each."""
+
+import os
+from collections.abc import Iterator
+lazy import shutil
+lazy import tempfile
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.workspace.git import Git
+
+Renames = dict[str, tuple[str, bool]]
+"""Old path to the new one, and whether that pairing is certain."""
+
+_EMPTY_BLOBS = ("e69de29", "473a0f4")  # in SHA-1 and SHA-256
+_DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".txt", ".inc", ".ipynb", ".html")
+_MARKER_FILES = ("__init__.py", "py.typed", ".gitkeep", ".keep")
+
+
+def is_document(path: str) -> bool:
+    return paths.suffix(path) in _DOCUMENT_SUFFIXES
+
+
+def committed_renames(git: Git, commit: str, of_documents: bool) -> Renames:
+    """Git compares each deleted file with each new one. Leaving code out spares most of that."""
+    among = [f":(icase)*{suffix}" for suffix in _DOCUMENT_SUFFIXES if of_documents]
+    return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit, "--", *among])
+
+
+def uncommitted_renames(git: Git, files: set[str]) -> Renames:
+    with tempfile.TemporaryDirectory() as scratch:
+        # A scratch index and object store let git see untracked files and change nothing.
+        index, objects = (
+            os.path.join(git.root, git.ask("rev-parse", "--git-path", name) or "")
+            for name in ("index", "objects")
+        )
+        env = {
+            "GIT_INDEX_FILE": os.path.join(scratch, "index"),
+            "GIT_OBJECT_DIRECTORY": scratch,
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects,
+        }
+        if os.path.exists(index):
+            shutil.copy2(index, env["GIT_INDEX_FILE"])
+        git.ask("-c", "core.splitIndex=false", "add", "--intent-to-add", ".", env=env)
+        on_disk = _detect_renames(git, ["diff-index", "HEAD", "--"], env)
+    # The index still has a page as `git mv` left it, however much it was edited since.
+    staged = _detect_renames(git, ["diff-index", "--cached", "HEAD", "--"])
+    return on_disk | {old: new for old, new in staged.items() if new[0] in files}
+
+
+def _detect_renames(git: Git, command: list[str], env: dict[str, str] | None = None) -> Renames:
+    options = ["-z", "--raw", "--diff-filter=RD", "-l5000"]
+    raw = git.ask(command[0], *options, "-M", *command[1:], env=env)
+    if raw is None:  # a partial clone lacks the old contents, but can pair identical files
+        raw = git.ask(command[0], *options, "-M100%", *command[1:], env=env)
+    twins: dict[str, tuple[list[str], list[str]]] = {}
+    fields = iter((raw or "").split("\0")[:-1])
+    for header in fields:
+        _, _, content, _, status = header.split()
+        old, new = twins.setdefault(content, ([], []))
+        old.append(next(fields))
+        if status[0] == "R":
+            new.append(next(fields))
+    renames = {old: new for group in twins.values() for old, new in _pair_twins(*group)}
+    empty = next((content for content in twins if content.startswith(_EMPTY_BLOBS)), "")
+    return _doubting_markers(renames, set(twins.get(empty, ([], []))[0]))
+
+
+def _doubting_markers(renames: Renames, empty: set[str]) -> Renames:
+    """An empty `__init__.py` is alike everywhere; one moved only if a neighbour did too."""
+    markers = {
+        old: new
+        for old, (new, _) in renames.items()
+        if old in empty and paths.name(old) in _MARKER_FILES
+    }
+    trips = {
+        pair
+        for old, (new, _) in renames.items()
+        if markers and old not in markers
+        for pair in zip(paths.ancestors(old), paths.ancestors(new), strict=False)
+    }
+    return renames | {
+        old: (new, False)
+        for old, new in markers.items()
+        if (paths.parent(old), paths.parent(new)) not in trips
+    }
+
+
+def _pair_twins(old: list[str], new: list[str]) -> Iterator[tuple[str, tuple[str, bool]]]:
+    """Git pairs files of identical content arbitrarily; only their paths can tell them apart."""
+    if len(old) == len(new) == 1:
+        yield old[0], (new[0], True)
+        return
+    for depth in range(max(path.count("/") for path in old) + 1, 0, -1):
+        groups: dict[tuple[str, ...], tuple[list[str], list[str]]] = {}
+        for side, members in enumerate((old, new)):
+            for path in members:
+                groups.setdefault(tuple(path.split("/")[-depth:]), ([], []))[side].append(path)
+        pairs = {a[0]: b[0] for a, b in groups.values() if len(a) == len(b) == 1}
+        yield from ((source, (target, True)) for source, target in pairs.items())
+        taken = set(pairs.values())
+        old, new = [p for p in old if p not in pairs], [p for p in new if p not in taken]
+    for source, target in zip(old, new, strict=False):
+        yield source, (target, len(old) == 1)
