@@ -11,6 +11,7 @@ from typing import Literal
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError, Place
+from sphinx_dynamo.workspace.cache import Cache
 from sphinx_dynamo.workspace.git import Git
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -26,6 +27,10 @@ class Tree(ABC):
     symlinks: dict[str, str]
     """Each symlink's target, as written."""
     submodules: set[str]
+
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache()
 
     @abstractmethod
     def _read(self, path: str) -> bytes:

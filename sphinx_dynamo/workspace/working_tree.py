@@ -26,7 +26,7 @@ _COARSEST_CLOCK_NS = 2_000_000_000
 
 class WorkingTree(Tree):
     def __init__(self, root: str, git: Git | None, cache: Cache) -> None:
-        self.root, self.git, self._cache = root, git, cache
+        self.root, self.git, self.cache = root, git, cache
         self.files, self.symlinks, self.submodules = set(), {}, set()
         self.untracked: list[str] = []
         self.deleted: list[str] = []
@@ -61,10 +61,10 @@ class WorkingTree(Tree):
 
     def is_ignored(self, path: str) -> bool:
         can_exist = not paths.is_outside(path) and "\0" not in path
-        return can_exist and bool(self._cache.fact("ignored", path))
+        return can_exist and bool(self.cache.fact("ignored", path))
 
     def files_on_disk(self, folder: str) -> list[str]:
-        return [path for path in self._cache.fact("walk", folder).split("\0") if path]
+        return [path for path in self.cache.fact("walk", folder).split("\0") if path]
 
     def _take_listing(self, listing: str) -> None:
         def tracked(start: str) -> list[str]:
@@ -101,7 +101,7 @@ class WorkingTree(Tree):
                 self.symlinks[path] = target.replace(os.sep, "/")
 
     def _unlisted_kind(self, path: str) -> Kind | None:
-        kind: Kind | None = self._cache.fact("disk", path)
+        kind: Kind | None = self.cache.fact("disk", path)
         return kind
 
     def _kind_on_disk(self, path: str) -> Kind | None:
@@ -126,7 +126,7 @@ class WorkingTree(Tree):
         return name in entries
 
     def _read(self, path: str) -> bytes:
-        self._cache.depend("stamp", path)
+        self.cache.depend("stamp", path)
         return self._content(path)
 
     def _content(self, path: str) -> bytes:
