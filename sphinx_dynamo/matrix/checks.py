@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, files_named
+from sphinx_dynamo.matrix.uses import ROLE, TABLE, files_named
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import Finding, InputError, restore_findings
 from sphinx_dynamo.project import Project
-lazy from sphinx_dynamo.catalog.views.recipe_matrix import check_options
 lazy from sphinx_dynamo.matrix.reader import read_matrix
 lazy from sphinx_dynamo.matrix.selection import select
 lazy from sphinx_dynamo.matrix.views import cell_view, matrix_of
@@ -19,7 +18,7 @@ def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
     for path in dict.fromkeys(file.path for _, file in files_named(project, uses)):
         rows += stored(f"matrix-findings:{path}", partial(_file_findings, project, path))
     for use in uses:
-        if use.name in (TABLE, ROLE, RECIPE_TABLE):
+        if use.name in (TABLE, ROLE):
             rows += stored(f"matrix-use:{use}", partial(_use_findings, project, use))
     return list(dict.fromkeys(restore_findings(rows)))
 
@@ -35,10 +34,8 @@ def _use_findings(project: Project, use: Use) -> list[Finding]:
     try:
         if use.name == TABLE:
             select(matrix_of(project, use), use, use.options)
-        elif use.name == ROLE:
-            cell_view(project, use)
         else:
-            check_options(use)
+            cell_view(project, use)
     except InputError as error:
         return [finding for finding in error.findings if finding.path == use.path]
     return []

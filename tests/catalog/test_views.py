@@ -172,6 +172,8 @@ def test_gaps_show_only_on_request(catalog):
         (use("recipe-benchmark", "x"), "no benchmark has the id x; choose from routing"),
         (use("recipe-catalog", "x"), "recipe-catalog takes no argument"),
         (use("recipe-matrix", rows="modle"), "the catalog has no facet modle; did you mean model?"),
+        (use("recipe-matrix", row="gpu"), "unknown option row; did you mean rows?"),
+        (use("recipe-matrix", "x"), "recipe-matrix takes no argument"),
         (use("recipe-when", "gpus=B200"), "recipe-when cannot choose by gpus; did you mean gpu?"),
         (use("recipe-when", "gpu=A10"), "no target of heron has gpu=A10; choose from B200, H200"),
         (use("recipe-when", "gpu=B200 workload=agentic"), "no target of heron has all of gpu=B200 workload=agentic"),

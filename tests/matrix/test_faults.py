@@ -136,7 +136,6 @@ def test_a_small_file_cannot_ask_for_a_huge_matrix(repo):
             {"name": "role:support"},
             "unknown column alfa; the choices are alpha, beta",
         ),
-        ("", {"name": "recipe-matrix", "row": "gpu"}, "unknown option row; did you mean rows?"),
     ],
 )
 def test_faults_of_a_use(repo, argument, options, message):

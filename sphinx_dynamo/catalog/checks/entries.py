@@ -27,7 +27,7 @@ from sphinx_dynamo.model.finding import Finding, InputError, Place, restore_find
 from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
-lazy from sphinx_dynamo.catalog.views.grid import grid_axes
+lazy from sphinx_dynamo.catalog.views.recipe_matrix import grid_axes
 
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst")
 _NOT_A_RELATIVE_PATH = re.compile(r"[/\\~]|[A-Za-z][\w+.-]*:")
@@ -52,10 +52,11 @@ def check_catalogs(project: Project, uses: Sequence[Use]) -> list[Finding]:
 
 
 def _check_use(project: Project, use: Use, neighbours: list[Use]) -> None:
-    catalog = catalog_of(project, use)
     if use.name == "recipe-matrix":
         grid_axes(project, use)
-    elif use.name == "recipe-when":
+        return
+    catalog = catalog_of(project, use)
+    if use.name == "recipe-when":
         condition(catalog, use, neighbours)
     elif use.name == ROLE:
         role_parts(catalog, use)

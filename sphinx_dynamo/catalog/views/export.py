@@ -1,33 +1,45 @@
 """`catalog.json`: what a site publishes about its catalog, for programs."""
 
+import json
 from collections.abc import Callable
-from typing import Any
 
 from sphinx_dynamo.catalog.assets.manifest import read_manifest
 from sphinx_dynamo.catalog.format.entries import Benchmark, Entry, Fields, Recipe, Target
-from sphinx_dynamo.catalog.format.loading import Catalog
+from sphinx_dynamo.catalog.format.loading import Catalog, catalog_near
+from sphinx_dynamo.catalog.pages import Page
 from sphinx_dynamo.catalog.views.tables import MEASURES
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 
-Locate = Callable[[Entry, Target | None], str | None]
+type Locate = Callable[[Entry, Target | None], str | None]
 
 
-def export(project: Project, catalog: Catalog, url: Locate) -> dict[str, Any]:
-    """Only named fields go out, so `gaps` and the like stay private. `url` finds a page."""
+@stored
+def catalog_json(project: Project, site_root: str, pages: frozendict[str, Page]) -> str:
+    """`pages` hold URLs. Only named fields go out, so `gaps` and the like stay private."""
+
+    def url(entry: Entry, target: Target | None) -> str | None:
+        page = pages.get(entry.path)
+        if page and target and page.has_targets:
+            return f"{page.path.partition('#')[0]}#{target.anchor}"
+        return page.path if page else None
+
+    catalog = catalog_near(project, site_root)
     benchmarks = [b for b in catalog.benchmarks.active.values() if url(b, None)]
-    return {
+    data = {
         "schema_version": 1,
         "labels": {f: dict(catalog.choices(f)) for f in (*catalog.vocabulary.filters, "technique")},
         "recipes": [_recipe(project, catalog, r, url) for r in catalog.recipes.active.values()],
         "benchmarks": [_benchmark(catalog, benchmark, url) for benchmark in benchmarks],
     }
+    return json.dumps(data, ensure_ascii=False) + "\n"
 
 
 def _texts(fields: Fields, *keys: str) -> dict[str, str | None]:
     return {key.rpartition(".")[2]: fields.text(key) or None for key in keys}
 
 
-def _entry(catalog: Catalog, entry: Entry, url: Locate) -> dict[str, Any]:
+def _entry(catalog: Catalog, entry: Entry, url: Locate) -> dict[str, object]:
     return {
         "id": entry.id,
         "title": entry.title,
@@ -37,7 +49,7 @@ def _entry(catalog: Catalog, entry: Entry, url: Locate) -> dict[str, Any]:
     }
 
 
-def _recipe(project: Project, catalog: Catalog, recipe: Recipe, url: Locate) -> dict[str, Any]:
+def _recipe(project: Project, catalog: Catalog, recipe: Recipe, url: Locate) -> dict[str, object]:
     return {
         **_entry(catalog, recipe, url),
         **_texts(recipe, "provider", "status", "description"),
@@ -45,7 +57,7 @@ def _recipe(project: Project, catalog: Catalog, recipe: Recipe, url: Locate) -> 
     }
 
 
-def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> dict[str, Any]:
+def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> dict[str, object]:
     facets = (*catalog.vocabulary.filters, "technique")
     return {
         "id": target.id,
@@ -64,7 +76,7 @@ def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> 
     }
 
 
-def _benchmark(catalog: Catalog, benchmark: Benchmark, url: Locate) -> dict[str, Any]:
+def _benchmark(catalog: Catalog, benchmark: Benchmark, url: Locate) -> dict[str, object]:
     return {
         **_entry(catalog, benchmark, url),
         **_texts(benchmark, "claim", "subtype", "traffic"),

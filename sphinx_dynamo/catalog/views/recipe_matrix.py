@@ -1,59 +1,93 @@
-"""A matrix computed from the recipe catalog, whose cells link to their targets."""
+"""`recipe-matrix`: the catalog as a table of two facets, whose cells link to their targets."""
 
 from collections.abc import Mapping
 
+from sphinx_dynamo.catalog.format.loading import Catalog
 from sphinx_dynamo.catalog.pages import Page
-from sphinx_dynamo.catalog.views.grid import grid_axes, recipe_grid
-from sphinx_dynamo.matrix.selection import unknown
-from sphinx_dynamo.matrix.uses import fault
+from sphinx_dynamo.catalog.uses import catalog_of, refusal
+from sphinx_dynamo.catalog.views.axes import target_labels
+from sphinx_dynamo.catalog.views.linking import Linker
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.views.blocks import Grid, Inline, LineBreak, RowGroup, Strong, joined
+from sphinx_dynamo.views.blocks import Grid, Inline, LineBreak, RowGroup, Span, Strong, joined
 
 OPTIONS = ("rows", "columns", "transpose", "caption")
 NO_RECIPE = "—"
 
+type Cells = dict[tuple[str, str], list[Span]]
+"""A link to each target, by the labels of its row and column."""
 
-def check_options(use: Use) -> None:
-    """Raises InputError. The facets that the options name are the catalog's to judge."""
-    if use.argument:
-        raise fault(use, "recipe-matrix takes no argument", use.argument)
-    if faults := [unknown(use, "option", n, OPTIONS) for n in use.options if n not in OPTIONS]:
-        raise InputError(*faults)
+
+def grid_axes(project: Project, use: Use) -> tuple[str, str]:
+    """The facets of the rows and of the columns. Raises InputError for a bad use."""
+    _check_options(use)
+    catalog = catalog_of(project, use)
+    rows, columns = use.options.get("rows") or "model", use.options.get("columns") or "gpu"
+    for facet in (rows, columns):
+        if facet not in catalog.facets:
+            raise refusal(use, f"the catalog has no facet {facet}", facet, catalog.facets)
+    if rows == columns:
+        raise refusal(use, f"rows and columns are both {rows}", rows)
+    return (columns, rows) if "transpose" in use.options else (rows, columns)
+
+
+def _check_options(use: Use) -> None:
+    faults = {use.argument: "recipe-matrix takes no argument"} if use.argument else {}
+    for name in use.options:
+        if name not in OPTIONS:
+            near = nearest(name, OPTIONS)
+            hint = f"did you mean {near}?" if near else f"the choices are {', '.join(OPTIONS)}"
+            faults[name] = f"unknown option {name}; {hint}"
+    if faults:
+        raise InputError(*(use.place.finding("matrix-invalid", m, at) for at, m in faults.items()))
 
 
 def recipe_matrix_view(
     project: Project, use: Use, pages: Mapping[str, Page] | None = None
 ) -> tuple[Grid, ...]:
     """`pages` are those of the Sphinx site being built, if one is."""
-    check_options(use)
     down, across = grid_axes(project, use)
-    if "transpose" in use.options:
-        down, across = across, down
-    grid = recipe_grid(project, down, across, use.path if use.site is None else use.site, pages)
-    if not grid.cells:
+    catalog = catalog_of(project, use)
+    cells = _cells(catalog, Linker(project, pages), down, across)
+    if not cells:
         return ()
 
     def cell(row: str, column: str) -> Inline:
-        links = (
-            (Strong((target.link,)) if target.is_recommended else target.link,)
-            for target in grid.cells.get((row, column), ())
-        )
-        return joined(links, LineBreak()) or (NO_RECIPE,)
+        links = cells.get((row, column), ())
+        return joined(((link,) for link in links), LineBreak()) or (NO_RECIPE,)
 
-    filled_rows, filled_columns = map(set, zip(*grid.cells, strict=True))
-    columns = [column for column in grid.columns if column in filled_columns]
+    columns = _labels(catalog, across, {column for _, column in cells})
     rows = tuple(
         ((row,), *(cell(row, column) for column in columns))
-        for row in grid.rows
-        if row in filled_rows
+        for row in _labels(catalog, down, {row for row, _ in cells})
     )
     legend: list[Inline] = []
-    if any(target.is_recommended for targets in grid.cells.values() for target in targets):
+    if any(isinstance(link, Strong) for links in cells.values() for link in links):
         legend.append((Strong(("Bold",)), ": recommended"))
-    if len(grid.cells) < len(rows) * len(columns):
+    if len(cells) < len(rows) * len(columns):
         legend.append((f"{NO_RECIPE}: no recipe, which does not mean unsupported",))
-    header = tuple((title,) for title in (grid.row_title, *columns))
+    header = tuple((title,) for title in (catalog.vocabulary.title(down), *columns))
     caption, centred = use.options.get("caption", ""), (False,) * len(header)
     return (Grid(caption, header, (RowGroup((), rows),), centred, tuple(legend)),)
+
+
+def _cells(catalog: Catalog, linker: Linker, down: str, across: str) -> Cells:
+    cells: Cells = {}
+    names_recipe = {"model", "recipe"}.isdisjoint((down, across))
+    for recipe in catalog.recipes.active.values():
+        labels = target_labels(catalog, recipe, always=("engine", "topology"), omit=(down, across))
+        for target in recipe.targets:
+            label = f"{recipe.title}: {labels[target.id]}" if names_recipe else labels[target.id]
+            link = linker.link(label, recipe, target)
+            item = Strong((link,)) if target.is_recommended else link
+            for row in catalog.terms(target, down):
+                for column in catalog.terms(target, across):
+                    cells.setdefault((row.label, column.label), []).append(item)
+    return cells
+
+
+def _labels(catalog: Catalog, facet: str, used: set[str]) -> list[str]:
+    """The used labels of a facet, in the catalog's order."""
+    return list(dict.fromkeys(term.label for term in catalog.choices(facet) if term.label in used))

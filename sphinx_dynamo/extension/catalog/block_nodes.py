@@ -1,7 +1,6 @@
 """The catalog's blocks as nodes. All content is in the page; scripts only add controls."""
 
 import json
-from typing import Any
 
 from docutils import nodes
 
@@ -21,7 +20,7 @@ from sphinx_dynamo.views.blocks import Cards, Option, Strong, Table
 _IS_ANCHOR = "dynamo_target"
 
 
-def _json(data: Any) -> str:
+def _json(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -54,7 +53,9 @@ def _scrolling(table: Table, printer: NodePrinter, label: str) -> nodes.Element:
 @block_nodes.register
 def _target_table(table: TargetTable, printer: NodePrinter) -> list[nodes.Node]:
     frame = _scrolling(table, printer, "Targets")
-    frame["classes"] += ["dynamo-sortable", *["dynamo-findable"] * table.searchable]
+    frame["classes"].append("dynamo-sortable")
+    if table.searchable:
+        frame["classes"].append("dynamo-findable")
     return [frame]
 
 
@@ -70,8 +71,8 @@ def _choice(choice: TargetChoice, printer: NodePrinter) -> list[nodes.Node]:
     is_first = _IS_ANCHOR not in printer.document.ids.get(choice.default, ())
     if len(choice.options) == 1:  # nothing to choose, so its sections can be the page's own
         (option,) = choice.options
-        label = _label(option, printer)
-        return [_anchored(label, option, printer)] * is_first + printer.blocks(option.blocks)
+        label = [_anchored(_label(option, printer), option, printer)] if is_first else []
+        return [*label, *printer.blocks(option.blocks)]
     panels: list[nodes.Node] = []
     for option in choice.options:
         data = {"data-recipe": choice.recipe, "data-targets": option.id}

@@ -8,9 +8,11 @@ from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.extension.catalog.elements import element
-from sphinx_dynamo.extension.state import current_record
+from sphinx_dynamo.extension.state import current_record, project_of, site_root
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole
-lazy from sphinx_dynamo.extension.catalog.content import Content, content, placed
+lazy from sphinx_dynamo.catalog.pages import generated_path
+lazy from sphinx_dynamo.extension.catalog.content import Content, content
+lazy from sphinx_dynamo.extension.catalog.generated import site_plan
 lazy from sphinx_dynamo.views.blocks import Strong
 
 
@@ -18,16 +20,18 @@ def _latest_content(env: BuildEnvironment) -> Content:
     """What the use that was just recorded shows."""
     import sphinx_dynamo.extension.catalog.block_nodes  # noqa: F401  (it registers its printers)
 
-    uses = current_record(env).uses
-    uses[-1] = placed(env, env.docname, uses[-1])
-    return content(env, env.docname, uses[-1])
+    uses, layout = current_record(env).uses, site_plan(env)
+    if env.docname in layout.generated:  # links know the page by this path, not by its stub's
+        path = generated_path(site_root(env), env.docname)
+        uses[-1] = uses[-1]._replace(path=path, page=path, line=1, column=1)
+    return content(project_of(env), layout, env.docname, uses[-1])
 
 
 class _EntryDirective(ViewDirective):
     def run(self) -> list[nodes.Node]:
         self.record_use()
         content = _latest_content(self.env)
-        return [*self._navigation(content.listed), *self.show(content.blocks)]
+        return [*self._navigation(content.toctree), *self.show(content.blocks)]
 
     def _navigation(self, docnames: tuple[str, ...]) -> list[nodes.Node]:
         if not docnames:
@@ -66,7 +70,7 @@ class RecipeWhen(ViewDirective):
 
     def run(self) -> list[nodes.Node]:
         self.record_use()
-        scope = _latest_content(self.env).scope
+        scope = _latest_content(self.env).condition
         prose = self.parse_content_to_nodes()
         if scope is None:
             return prose

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
@@ -12,7 +12,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.project import Project as Sources
 from sphinx.util._pathlib import _StrPath
 
-from sphinx_dynamo.catalog.pages import SitePlan, generated_path, plan_site
+from sphinx_dynamo.catalog.pages import GeneratedPage, Page, generated_path, plan_site
 from sphinx_dynamo.extension.state import project_of, site_root
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.parsing.conf import Conf
@@ -20,6 +20,17 @@ from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx.site import SphinxSite
 
 _STUBS = {"restructuredtext": ".. {}:: {}\n", "markdown": "```{{{}}} {}\n```\n"}
+
+
+class Layout(NamedTuple):
+    """Where the site shows its catalog. It is known before Sphinx reads any page."""
+
+    pages: frozendict[str, Page] = frozendict()
+    """By the path of the entry's file."""
+    generated: frozendict[str, GeneratedPage] = frozendict()
+    """By document name, in the order of the navigation."""
+    uses: frozendict[str, tuple[Use, ...]] = frozendict()
+    """This product's directives on each of the author's pages."""
 
 
 class SourcesWithRecipes(Sources):
@@ -32,34 +43,30 @@ class SourcesWithRecipes(Sources):
         parsers = env.config.source_suffix.items()
         self.suffix, parser = next(pair for pair in parsers if pair[1] in _STUBS)
         self._template = _STUBS[parser]
-        self.plan = SitePlan({}, {})
-        self.uses: dict[str, list[Use]] = {}
-        """The catalog's directives on each of the author's pages, known before any is read."""
+        self.layout = Layout()
 
     def discover(
         self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)
     ) -> set[str]:
-        self.plan = SitePlan({}, {})
+        self.layout = Layout()
         super().discover(exclude_paths, include_paths)
         env = self._env
         project, root = project_of(env), site_root(env)
-        conf = Conf("", {"source_suffix": dict(env.config.source_suffix)})
-        site = SphinxSite(project, root, project.settings, conf)
         pages = [project.tree.path_of(self.doc2path(name, True)) for name in sorted(self.docnames)]
-        found = (site.uses(Origin(project.tree.real(page), page, site)) for page in pages)
-        self.uses = {page: uses for page, uses in zip(pages, found, strict=True) if uses}
-        every_use = [use for uses in self.uses.values() for use in uses]
-        self.plan = plan_site(project, root, project.settings.recipe_pages, every_use, pages)
-        for docname, page in self.plan.generated.items():
+        uses = _scan_uses(env, pages)
+        every_use = [use for own in uses.values() for use in own]
+        plan = plan_site(project, root, project.settings.recipe_pages, every_use, pages)
+        self.layout = Layout(frozendict(plan.pages), frozendict(plan.generated), frozendict(uses))
+        for docname, page in self.layout.generated.items():
             stub, text = self.stub(docname), self._template.format(page.directive, page.entry_id)
             if not stub.is_file() or stub.read_text(encoding="utf-8") != text:
                 stub.parent.mkdir(parents=True, exist_ok=True)
                 stub.write_text(text, encoding="utf-8")
-        self.docnames.update(self.plan.generated)
+        self.docnames.update(self.layout.generated)
         return self.docnames
 
     def doc2path(self, docname: str, absolute: bool) -> _StrPath:
-        if docname not in self.plan.generated:
+        if docname not in self.layout.generated:
             return super().doc2path(docname, absolute)
         return _StrPath(self.stub(docname) if absolute else generated_path("", docname))
 
@@ -67,13 +74,17 @@ class SourcesWithRecipes(Sources):
         return Path(self.folder, docname + self.suffix)
 
 
-def site_plan(env: BuildEnvironment) -> SitePlan:
-    """The page of each recipe in the site being built, and which pages are generated."""
-    return env.project.plan if isinstance(env.project, SourcesWithRecipes) else SitePlan({}, {})
+def _scan_uses(env: BuildEnvironment, pages: list[str]) -> dict[str, tuple[Use, ...]]:
+    """This product's directives on each page that has any, with those of its included files."""
+    project = project_of(env)
+    conf = Conf("", {"source_suffix": dict(env.config.source_suffix)})
+    site = SphinxSite(project, site_root(env), project.settings, conf)
+    found = {page: site.uses(Origin(project.tree.real(page), page, site)) for page in pages}
+    return {page: tuple(uses) for page, uses in found.items() if uses}
 
 
-def uses_on(env: BuildEnvironment, page: str) -> list[Use]:
-    return env.project.uses.get(page, []) if isinstance(env.project, SourcesWithRecipes) else []
+def site_plan(env: BuildEnvironment) -> Layout:
+    return env.project.layout if isinstance(env.project, SourcesWithRecipes) else Layout()
 
 
 def add_generated_pages(app: Sphinx, folder: Path) -> None:
@@ -81,11 +92,11 @@ def add_generated_pages(app: Sphinx, folder: Path) -> None:
     # Sphinx asks which outputs are missing before it looks for documents again.
     app.env.find_files(app.config, app.builder)
     _remove_stale_output(app, folder)
-    app.connect("env-get-outdated", _changed_hands)
+    app.connect("env-get-outdated", _pages_with_another_source)
     app.connect("html-page-context", _hide_source_links, priority=100)
 
 
-def _changed_hands(app: Sphinx, env: BuildEnvironment, *_: Any) -> set[str]:
+def _pages_with_another_source(app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
     """Pages that were generated and are now the author's, or the reverse. File times miss that."""
     before: set[str] = vars(env).get("dynamo_generated", set())
     now = vars(env)["dynamo_generated"] = set(site_plan(env).generated)
@@ -104,7 +115,9 @@ def _remove_stale_output(app: Sphinx, folder: Path) -> None:
                 Path(app.outdir, docname + builder.out_suffix).unlink(missing_ok=True)
 
 
-def _hide_source_links(app: Sphinx, page: str, _: str, context: dict[str, Any], *__: Any) -> None:
+def _hide_source_links(
+    app: Sphinx, page: str, _: str, context: dict[str, object], *__: object
+) -> None:
     """Themes would offer to show and to edit a file that the repository does not have."""
     if page in site_plan(app.env).generated:
         context.update(sourcename="", page_source_suffix="", theme_use_edit_page_button=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -18,19 +17,16 @@ from sphinx_dynamo.extension.catalog.directives import (
 from sphinx_dynamo.extension.catalog.elements import setup_elements
 from sphinx_dynamo.extension.state import project_of, records
 from sphinx_dynamo.extension.view_directive import add_assets
-lazy from sphinx_dynamo.extension.catalog.content import (
-    outdated_pages,
-    remember_pages,
-    write_export,
-)
+lazy from sphinx_dynamo.extension.catalog.export import write_export
 lazy from sphinx_dynamo.extension.catalog.generated import add_generated_pages
+lazy from sphinx_dynamo.extension.catalog.incremental import outdated_pages, remember_pages
 
 _STUB_FOLDER = "dynamo-recipes"
 _DIRECTIVES = (RecipeCatalog, Recipe, RecipeBenchmark, RecipeWhen)
 _STATIC = Path(__file__).with_name("static")
 
 
-def _pages_that_show_it(env: BuildEnvironment) -> list[str]:
+def _pages_with_catalog_uses(env: BuildEnvironment) -> list[str]:
     return [
         docname
         for docname, record in records(env).items()
@@ -47,19 +43,24 @@ def _builder_inited(app: Sphinx) -> None:
 def _env_get_outdated(
     app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
 ) -> Iterable[str]:
-    if not (docnames := _pages_that_show_it(env)):
+    if not (docnames := _pages_with_catalog_uses(env)):
         return ()
     return outdated_pages(env, docnames, added | changed)
 
 
 def _env_updated(app: Sphinx, env: BuildEnvironment) -> None:
-    if docnames := _pages_that_show_it(env):
+    if docnames := _pages_with_catalog_uses(env):
         remember_pages(env, docnames)
 
 
-def _build_finished(app: Sphinx, error: Any) -> None:
+def _build_finished(app: Sphinx, error: Exception | None) -> None:
     is_site = app.builder.format == "html" and app.builder.name != "epub"
-    if is_site and not error and _pages_that_show_it(app.env) and has_catalog(project_of(app.env)):
+    if (
+        is_site
+        and not error
+        and _pages_with_catalog_uses(app.env)
+        and has_catalog(project_of(app.env))
+    ):
         write_export(app)
 
 
