@@ -21,7 +21,7 @@ class LinkKind:
     REFERENCE: Final = "reference"
     """A use of a definition, with that definition's target. Only the definition is judged."""
     URL: Final = "url"
-    """An HTML attribute, a reStructuredText URL, a bare URL: published as written, unaided."""
+    """An HTML attribute, a reStructuredText URL or a bare URL, which Sphinx does not resolve."""
     IMAGE: Final = "image"
     EMBED: Final = "embed"
     """The `src` of an HTML or JSX element."""
@@ -86,7 +86,7 @@ class Link(NamedTuple):
     text: str = ""
     """The link's text where it is code; for SYNTAX, the whole mistaken link."""
     tentative: bool = False
-    """It stands where only a build knows if it is a link, such as in an unknown directive."""
+    """Whether only a build can tell that it is a link, as in an unknown directive."""
     base: str | None = None
     """For PATH, the folder that it is relative to, if not its file's own."""
     toctree: Toctree | None = None

@@ -8,11 +8,12 @@ from sphinx_dynamo.model.document import Document, Heading, Link, LinkKind, Mist
 BARE_URL = rb"https?://[^\s<>\"'`\\|\x00-\x1f]++"
 _SENTENCE_END = b".,:;!?*_~"
 _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
-_MARK = re.compile(rb"(?:<!--|\{/\*)\s*/?\s*sphinx-dynamo\s*(?::|-->|\*/\})")
+_MARK = re.compile(rb"(?:<!--|\{/\*)[\s/\\]*+sphinx[-_ .]?dynamo\s*+(?::|/?-->|\*/\})", re.I)
+"""A region mark. Near misses count, so that they are refused and not passed over."""
 
 
 def blanked(part: bytes) -> bytes:
-    """Spaces in place of everything but line ends, so that later offsets still hold."""
+    """Replace everything but line ends with spaces, which keeps all offsets."""
     return part.translate(_SPACES)
 
 
@@ -30,7 +31,7 @@ class Collector:
         return self.data[start:end].decode("utf-8", "ignore")
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Counted on from the last position asked for, which is nearly always close by."""
+        """The line and column of an offset. Counting starts at the last offset asked for."""
         data, (start, line, column) = self.data, self._last
         if offset < start:
             line -= data.count(b"\n", offset, start)
@@ -52,13 +53,13 @@ class Collector:
         """Set further fields of the link that was recorded last."""
         self.document.links[-1] = self.document.links[-1]._replace(**fields)
 
-    def possible_link(self, kind: str, start: int, end: int) -> None:
-        """Text that probably names a file. It is not judged, but a move mends it."""
+    def tentative_link(self, kind: str, start: int, end: int) -> None:
+        """Record text that probably names a file. It is not checked, but `mv` mends it."""
         self.link(kind, start, end)
         self.amend_link(tentative=True)
 
     def bare_url(self, start: int, end: int) -> None:
-        """Closing punctuation belongs to the sentence, not to the URL."""
+        """Record a URL in prose, without the sentence's punctuation after it."""
         data = self.data
         excess = {
             close: data.count(close, start, end) - data.count(opening, start, end)
@@ -76,7 +77,7 @@ class Collector:
         right: str | None,
         certain: bool = True,
     ) -> None:
-        """Something meant as a link that is shown as text."""
+        """Record broken link markup. `right` is what to write in place of `whole`."""
         mistake = Mistake(*self.position(whole[0]), right, certain)
         self.link(LinkKind.SYNTAX, *target, self.text(*whole))
         self.amend_link(mistake=mistake)

@@ -92,7 +92,7 @@ _TITLED = re.compile(rb"<([^<>]*+)>\Z")
 _ENTRY = re.compile(rb"\S(?:[^\n]*\S)?")
 
 
-def body_of(name: str) -> Body:
+def body_kind_of(name: str) -> Body:
     if name in _CODE:
         return Body.CODE
     return Body.PROSE if name in _PROSE or _makes_ids(name) else Body.UNKNOWN
@@ -102,13 +102,13 @@ def _makes_ids(name: str) -> bool:
     return name in _OBJECTS or name in OWN_DIRECTIVES or name.startswith(_DOMAINS)
 
 
-def note_directive(out: Collector, directive: Directive) -> None:
+def record_directive(out: Collector, directive: Directive) -> None:
     """Record the links and labels in a directive's argument and options."""
     name, _, argument, spans = directive
     options = {option: out.text(*span) for option, span in spans.items()}
     if name in OWN_DIRECTIVES:
         out.use(name, *argument, options)
-    if body_of(name) is Body.UNKNOWN:
+    if body_kind_of(name) is Body.UNKNOWN:
         out.trait(OPAQUE)
     elif name == "contents":
         out.document.ids.append(docutils_id(out.text(*argument) or name))
@@ -117,13 +117,13 @@ def note_directive(out: Collector, directive: Directive) -> None:
     if label := options.get("name"):
         out.document.labels.append(label)
     if name == "math" and (label := options.get("label") or label):
-        note_equation(out, label)
+        record_equation(out, label)
     if argument[0] < argument[1] and (kind := _argument_kind(name, options)):
         out.link(kind, *argument)
         if kind in (LinkKind.INCLUDE, LinkKind.FILE):
             out.amend_link(options=frozendict(options))
     elif _may_read_file(name) and _FILE_PATH.fullmatch(out.data, *argument):
-        out.possible_link(LinkKind.FILE, *argument)
+        out.tentative_link(LinkKind.FILE, *argument)
     for option, span in spans.items():
         if options[option] and (kind := _option_kind(name, option, options)):
             is_html = kind == LinkKind.DATA and _is_raw_html(out, directive)
@@ -134,13 +134,13 @@ def _is_raw_html(out: Collector, directive: Directive) -> bool:
     return directive.name == "raw" and "html" in out.text(*directive.argument).lower().split()
 
 
-def note_equation(out: Collector, label: str) -> None:
-    """`ref` knows it by its id, and a Markdown link by the label itself."""
+def record_equation(out: Collector, label: str) -> None:
+    """Record both names of an equation: `ref` uses its id, and a Markdown link its label."""
     out.document.labels.extend((f"equation-{label}", label))
 
 
 def _may_read_file(name: str) -> bool:
-    return name in _DIAGRAMS or (body_of(name) is Body.UNKNOWN and not name.startswith("auto"))
+    return name in _DIAGRAMS or (body_kind_of(name) is Body.UNKNOWN and not name.startswith("auto"))
 
 
 def _argument_kind(name: str, options: dict[str, str]) -> str | None:
@@ -170,7 +170,7 @@ def prose_options(directive: Directive) -> list[Span]:
     return [directive.options[option]] if option in directive.options else []
 
 
-def note_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:
+def record_code_body(out: Collector, directive: Directive, body: bytes, base: int) -> None:
     """Record the links in content that is not prose. `body` starts at the offset `base`."""
     if _is_raw_html(out, directive):
         scan_html(out, body, base)
@@ -188,7 +188,7 @@ def is_glob_entry(entry: str) -> bool:
     return "://" not in entry and not {"*", "?", "["}.isdisjoint(entry)
 
 
-def note_role(out: Collector, name: str, start: int, end: int) -> None:
+def record_role(out: Collector, name: str, start: int, end: int) -> None:
     """Record a role whose content lies between two offsets."""
     name = name.removeprefix("std:")
     if name in ("recipe", "support"):

@@ -10,4 +10,4 @@ _ROOTED_DOC = re.compile(rb"(?<![\w:+-]):doc:`(?:[^`<]{0,300}+<)?(/[^`<>\s]++)>?
 
 def scan_docstrings(out: Collector) -> None:
     for match in _ROOTED_DOC.finditer(out.data):
-        out.possible_link(LinkKind.DOC, *match.span(1))
+        out.tentative_link(LinkKind.DOC, *match.span(1))

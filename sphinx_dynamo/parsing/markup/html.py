@@ -35,7 +35,7 @@ def scan_html(out: Collector, html: bytes, base: int, *, headings: bool = False)
         elif token["tag"]:
             tag = token["tag"].lower()
             for name, value in _attributes(token["attributes"], base + token.start("attributes")):
-                _note_attribute(out, tag, name, value)
+                _record_attribute(out, tag, name, value)
             if headings and token["content"] and re.fullmatch(rb"h[1-6]", tag):
                 title = token["content"].decode(errors="ignore").strip()
                 out.heading(int(tag[1:]), title, base + token.start())
@@ -56,7 +56,7 @@ def _attributes(text: bytes, base: int) -> Iterator[tuple[bytes, Span]]:
             )
 
 
-def _note_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> None:
+def _record_attribute(out: Collector, tag: bytes, name: bytes, value: Span) -> None:
     if name == b"id" or (name == b"name" and tag == b"a"):
         out.document.ids.append(out.text(*value))
     elif name == b"href" and tag in (b"a", b"area"):

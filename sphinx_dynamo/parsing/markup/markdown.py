@@ -29,7 +29,7 @@ _SPACED_LINK = re.compile(
 _REFERENCE_LABEL = re.compile(rb"\]\[([A-Za-z][\w -]{2,60}|\d{1,3})\](?![\[(:])")
 _REFERENCE_TEXT = re.compile(rb"(?<![^\s(*_!])\[([^\[\]\n]+)\Z")
 _LINE_START = re.compile(rb"(?:\A|\n)[\s>#*+-]*\Z")
-_RST_LINK = re.compile(rb"`([^`<>]+?) ?<([^`<>\s]+)>`__?(?!\w)")
+_RST_LINK = re.compile(rb"`([^`<]*[^`<>\s])[\s>]*+<([^`<>\s]+)>`__?(?!\w)")
 
 
 class MarkdownScanner:
@@ -37,8 +37,8 @@ class MarkdownScanner:
 
     def __init__(self, out: Collector) -> None:
         self.out = out
-        self._taken: list[Span] = []
-        """What is not running text: code, links, raw HTML."""
+        self._markup: list[Span] = []
+        """The spans that are not running text: code, links and raw HTML."""
         self._defined: set[str] = set()
         self._undefined: list[tuple[Span, Span]] = []
 
@@ -53,15 +53,15 @@ class MarkdownScanner:
                 self.out.mistake(whole, label, None)
 
     def mask(self, data: bytes) -> bytes:
-        """Text of the same length that a CommonMark parser reads as this dialect would."""
+        """Rewrite the dialect's own syntax as CommonMark of the same length."""
         return data
 
     def scan(self, data: bytes, base: int) -> None:
         """Scan text that starts at the offset `base` of the file."""
-        outer, self._taken = self._taken, []
+        outer, self._markup = self._markup, []
         text = data.decode()
         events: Events = _PARSER.events_with_range(text)
-        take = self._taken.append
+        take = self._markup.append
         # The hottest loop of `check`: most events must leave it after one or two tests.
         for event, span in events:
             if "Text" in event or "End" in event:
@@ -74,19 +74,19 @@ class MarkdownScanner:
                 first, last = span["start"], span["end"]
                 take((base + first, base + last))
                 if data[first - 1] in b"}:" or data[last : last + 1] == b"_":
-                    self.marked_code(base + first, base + last)
+                    self.decorated_code(base + first, base + last)
             elif "InlineHtml" in event:
                 take((base + span["start"], base + span["end"]))
-                self._html(*self._taken[-1])
+                self._html(*self._markup[-1])
         if b"]:" in data:
             self._definitions(text, base)
-        self._taken.sort()
+        self._markup.sort()
         self.scan_running_text(data, base)
-        self._taken = outer
+        self._markup = outer
 
     def is_running_text(self, offset: int) -> bool:
-        index = bisect_right(self._taken, (offset + 1, -1))
-        return index == 0 or self._taken[index - 1][1] <= offset
+        index = bisect_right(self._markup, (offset + 1, -1))
+        return index == 0 or self._markup[index - 1][1] <= offset
 
     def scan_running_text(self, data: bytes, base: int) -> None:
         for match in _BARE_URL.finditer(data):
@@ -110,14 +110,14 @@ class MarkdownScanner:
 
     def _start(self, start: Any, first: int, last: int, events: Events, base: int) -> None:
         if start == "HtmlBlock":
-            self._taken.append((first, last))
+            self._markup.append((first, last))
             self._html(first, last, self.html_headings)
         elif "Link" in start or "Image" in start:
             self._link(start, first, last, events, base)
         elif "Heading" in start:
             self.heading(int(start["Heading"]["level"][1]), self._inline(events, base)[0], first)
         elif "CodeBlock" in start:
-            self._taken.append((first, last))
+            self._markup.append((first, last))
             style = start["CodeBlock"]
             if style != "Indented":
                 self.fence(style["Fenced"], first, events, base)
@@ -132,10 +132,10 @@ class MarkdownScanner:
         self.out.link(kind, *target, code)
 
     def fence(self, info: str, start: int, events: Events, base: int) -> None:
-        """A fenced block opens; its content comes next in `events`."""
+        """Called at the start of a fenced block, whose content comes next in `events`."""
 
-    def marked_code(self, start: int, end: int) -> None:
-        """A code span with markup around it may be a role, or a link in the wrong language."""
+    def decorated_code(self, start: int, end: int) -> None:
+        """Read a code span that is part of a role, or of a reStructuredText link."""
         if self.out.data[end : end + 1] == b"_" and (rst := _RST_LINK.match(self.out.data, start)):
             right = f"[{self.out.text(*rst.span(1))}]({self.out.text(*rst.span(2))})"
             self.out.mistake(rst.span(), rst.span(2), right)
@@ -157,8 +157,8 @@ class MarkdownScanner:
             elif "Code" in event:
                 parts.append(event["Code"])
                 is_code = True
-                self._taken.append((first, end))
-                self.marked_code(first, end)
+                self._markup.append((first, end))
+                self.decorated_code(first, end)
             elif "InlineHtml" in event:
                 self._html(first, end)
             elif "Start" in event:
@@ -173,9 +173,9 @@ class MarkdownScanner:
     def _link(
         self, start: Any, first: int, last: int, events: Events, base: int, nesting: int = 0
     ) -> str:
-        inside = len(self._taken)
+        inside = len(self._markup)
         text, text_end, is_code = self._inline(events, base, nesting)
-        self._taken[inside:] = [(first, last)]
+        self._markup[inside:] = [(first, last)]
         details = start.get("Link") or start["Image"]
         kind = LinkKind.LINK if "Link" in start else LinkKind.IMAGE
         if details["link_type"] == "Autolink":
@@ -197,13 +197,13 @@ class MarkdownScanner:
         for label, definition in _PARSER.reference_definitions(text).items():
             self._defined.add(label.lower())
             span = (base + definition["span"]["start"], base + definition["span"]["end"])
-            self._taken.append(span)
+            self._markup.append(span)
             if match := _DEFINITION.match(self.out.data, *span):
                 self.out.link(LinkKind.DEFINITION, *match.span(match.lastindex or 0))
 
 
 def _is_surely_a_reference(text: re.Match[bytes], label: bytes) -> bool:
-    """`[the guide][guide]` is; `[a-z][0-9]`, `[INFO][main]` and `[fix][core] Title` are not."""
+    """True for `[the guide][guide]`; false for `[a-z][0-9]`, `[INFO][main]`, `[fix][core] A`."""
     if re.fullmatch(rb"(?:\w-\w)+[\w-]?", label) or text[1].isdigit():
         return False
     if b" " in text[1].strip() and not text[1][:1].isdigit() and label[:1].islower():

@@ -49,22 +49,24 @@ class MdxScanner(MarkdownScanner):
         self._unclosed: set[int] = set()
         self._closing: dict[int, int] = {}
         self._imported: set[str] = set()
-        self._noted = {name.encode() for name in (*_TITLED, *_HEADINGS)}
+        self._watched_tags = {name.encode() for name in (*_TITLED, *_HEADINGS)}
         """The tags that matter even if no attribute names a link or an id."""
         self._paragraph_end = 0
         self._tick_runs: dict[int, list[int]] = {}
 
     def scan_file(self) -> None:
         if front := FRONT_MATTER.match(self.out.data):
-            self._note_possible(_FRONT_MATTER_FILE, LinkKind.EMBED, *front.span())
+            self._record_tentative(_FRONT_MATTER_FILE, LinkKind.EMBED, *front.span())
         super().scan_file()
         links = self.out.document.links
         sure = {(link.line, link.column) for link in links if not link.tentative}
         links[:] = [x for x in links if not (x.tentative and (x.line, x.column) in sure)]
 
-    def _note_possible(self, pattern: re.Pattern[bytes], kind: str, start: int, end: int) -> None:
+    def _record_tentative(
+        self, pattern: re.Pattern[bytes], kind: str, start: int, end: int
+    ) -> None:
         for match in pattern.finditer(self.out.data, start, end):
-            self.out.possible_link(kind, *match.span(1))
+            self.out.tentative_link(kind, *match.span(1))
 
     def mask(self, data: bytes) -> bytes:
         masked, at = bytearray(data), 0
@@ -73,9 +75,9 @@ class MdxScanner(MarkdownScanner):
                 end = _block_end(data, block)
                 if block["module"]:
                     names = re.findall(r"\b[A-Z]\w*", self.out.text(at, end))
-                    self._note_possible(_IMPORT, LinkKind.MODULE, at, end)
+                    self._record_tentative(_IMPORT, LinkKind.MODULE, at, end)
                     self._imported.update(names)
-                    self._noted.update(name.encode() for name in names)
+                    self._watched_tags.update(name.encode() for name in names)
                 masked[at:end], at = b" " * (end - at), max(end, at + 1)
             plain = _PLAIN.match(data, at)
             start = plain.end() if plain else at
@@ -84,7 +86,7 @@ class MdxScanner(MarkdownScanner):
                 leads_line = not masked[max(start - 80, 0) : start].rpartition(b"\n")[2].strip()
                 part = data[start:at]
                 if b"./" in part and not part.startswith((b"<!--", b"{/*")):
-                    self._note_possible(_RELATIVE_FILE, LinkKind.EMBED, start, at)
+                    self._record_tentative(_RELATIVE_FILE, LinkKind.EMBED, start, at)
                 masked[start:at] = blanked(part) if leads_line else part.translate(_FILLED)
         # MDX has no indented code. Each indent moves before its line end, which keeps offsets.
         parts = _INDENT.split(masked)
@@ -144,7 +146,9 @@ class MdxScanner(MarkdownScanner):
         return None
 
     def _tag(self, data: bytes, tag: re.Match[bytes]) -> int | None:
-        if (tag[1] or tag[2] not in self._noted) and (plain := _PLAIN_TAG.match(data, tag.end())):
+        if (tag[1] or tag[2] not in self._watched_tags) and (
+            plain := _PLAIN_TAG.match(data, tag.end())
+        ):
             return plain.end()
         values: dict[str, Span] = {}
         at: int | None = tag.end()

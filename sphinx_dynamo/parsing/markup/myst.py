@@ -8,12 +8,12 @@ from sphinx_dynamo.parsing.markup.collector import Collector, blanked
 from sphinx_dynamo.parsing.markup.directives import (
     Body,
     Directive,
-    body_of,
-    note_code_body,
-    note_directive,
-    note_equation,
-    note_role,
+    body_kind_of,
     prose_options,
+    record_code_body,
+    record_directive,
+    record_equation,
+    record_role,
 )
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.parsing.markup.html import Span
@@ -56,7 +56,7 @@ class MystScanner(MarkdownScanner):
             self.out.trait(ORPHAN)
         if front and (start := front[0].find(b"substitutions:")) >= 0:
             for link in _SUBSTITUTED_LINK.finditer(front[0], start):
-                self.out.possible_link(LinkKind.LINK, *link.span(1))
+                self.out.tentative_link(LinkKind.LINK, *link.span(1))
         super().scan_file()
 
     def mask(self, data: bytes) -> bytes:
@@ -66,7 +66,7 @@ class MystScanner(MarkdownScanner):
             data = _COMMENT.sub(lambda match: match[1] + blanked(match[2]), data)
         if b"$$" in data:
             for label in _EQUATION_LABEL.findall(data):
-                note_equation(self.out, label.decode())
+                record_equation(self.out, label.decode())
             data = _DISPLAY_MATH.sub(lambda match: blanked(match[0]), data)
         return data
 
@@ -80,8 +80,8 @@ class MystScanner(MarkdownScanner):
         if any(self.is_running_text(base + match.start()) for match in braces):
             self.out.trait(OPAQUE)  # a substitution may hold anything
 
-    def marked_code(self, start: int, end: int) -> None:
-        super().marked_code(start, end)
+    def decorated_code(self, start: int, end: int) -> None:
+        super().decorated_code(start, end)
         data = self.out.data
         if data[start - 1] not in b"}:":
             return
@@ -89,7 +89,7 @@ class MystScanner(MarkdownScanner):
             ticks = end - start - len(data[start:end].lstrip(b"`"))
             content = (start + ticks, end - ticks)
             if role[1]:
-                note_role(self.out, role[1].decode(), *content)
+                record_role(self.out, role[1].decode(), *content)
             else:
                 right = f"{{{role[2].decode()}}}{self.out.text(start, end)}"
                 self.out.mistake((role.start(), end), content, right)
@@ -98,7 +98,7 @@ class MystScanner(MarkdownScanner):
         out = self.out
         is_external = kind == LinkKind.LINK and _EXTERNAL.match(out.data, end)
         if is_external and b"://" not in out.data[slice(*target)]:
-            out.possible_link(LinkKind.URL, *target)
+            out.tentative_link(LinkKind.URL, *target)
         else:
             out.link(kind, *target, code)
 
@@ -113,26 +113,26 @@ class MystScanner(MarkdownScanner):
         options, length = ({}, 0) if opening[1] == b"eval-rst" else _options(body, offset)
         directive = Directive(opening[1].decode(), start, opening.span(2), options)
         body, offset = body[length:], offset + length
-        note_directive(out, directive)
-        reading = body_of(directive.name)
+        record_directive(out, directive)
+        body_kind = body_kind_of(directive.name)
         for first, last in prose_options(directive):
             self._scan_nested(out.data[first:last], first, start, Body.PROSE)
         if directive.name == "eval-rst":
             scan_rst(out, body, offset)
-        elif reading is Body.CODE:
-            note_code_body(out, directive, body, offset)
+        elif body_kind is Body.CODE:
+            record_code_body(out, directive, body, offset)
         else:
             if directive.name not in ("figure", "button-link", "button-ref"):
-                self._scan_nested(opening[2], opening.start(2), start, reading)
-            self._scan_nested(body, offset, start, reading)
+                self._scan_nested(opening[2], opening.start(2), start, body_kind)
+            self._scan_nested(body, offset, start, body_kind)
 
-    def _scan_nested(self, body: bytes, offset: int, start: int, reading: Body) -> None:
+    def _scan_nested(self, body: bytes, offset: int, start: int, body_kind: Body) -> None:
         if len(self._unmasked) > MAX_NESTING:
             place = Place(self.out.path, *self.out.position(start))
             message = f"directives are nested deeper than the limit of {MAX_NESTING}"
             raise InputError(place.finding("file-unreadable", message))
         was_tentative = self.out.tentative
-        self.out.tentative |= reading is Body.UNKNOWN
+        self.out.tentative |= body_kind is Body.UNKNOWN
         self._unmasked.append(body)
         self.scan(self.mask(body), offset)
         self._unmasked.pop()

@@ -25,4 +25,4 @@ def scan_notebook(out: Collector) -> None:
             in_fence = not in_fence
         elif token.lastgroup and in_markdown and not in_fence:
             kind = LinkKind.DOC if token["doc"] else LinkKind.LINK
-            out.possible_link(kind, *token.span(token.lastgroup))
+            out.tentative_link(kind, *token.span(token.lastgroup))

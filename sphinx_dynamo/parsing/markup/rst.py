@@ -12,16 +12,16 @@ from sphinx_dynamo.parsing.markup.directives import (
     TOCTREES,
     Body,
     Directive,
-    body_of,
-    note_code_body,
-    note_directive,
-    note_role,
+    body_kind_of,
     prose_options,
+    record_code_body,
+    record_directive,
+    record_role,
 )
 from sphinx_dynamo.parsing.markup.html import Span
 from sphinx_dynamo.parsing.markup.rst_tables import Cell, cells, rows, table_at
 
-_TABLE_STARTS, _MOST_NESTED_TABLES = (b"+-", b"==", b"= "), 3
+_TABLE_STARTS, _MAX_TABLE_NESTING = (b"+-", b"==", b"= "), 3
 _LEAD = re.compile(rb"[ \t]*+(?:(?:[-*+]|(?:\d+|#)[.)])[ \t]++)*+")
 _DIRECTIVE = re.compile(rb"\.\.[ \t]+(?:\|[^|]+\|[ \t]+)?(\w[\w.+:-]*?) ?::(?:[ \t]++|$)")
 _TARGET = re.compile(rb"\.\.[ \t]+_(?:`([^`]+)`|((?:[^:\\]|\\.|:(?![ \t]|$))++)):|__(?=[ \t])")
@@ -39,7 +39,7 @@ _INLINE = re.compile(
     rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\)"""
 )
 _PROSE = re.compile(rb"[^\s/]++ [^\s/]++ [^\s/]++ ")
-"""Below `.. _note:`, a slip for `.. note::`, docutils takes a sentence for a URL."""
+"""A sentence. Below `.. _note:`, a typo for `.. note::`, docutils takes it for a URL."""
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
 _TITLE_MARKUP = re.compile(
@@ -53,20 +53,20 @@ def scan_rst(out: Collector, data: bytes, base: int) -> None:
 
 
 def _is_url(target: bytes) -> bool:
-    """The other choices are another target's name, and an e-mail address."""
+    """Whether a target is a URL, and not another target's name or an e-mail address."""
     return b"/" in target or not (target.endswith(b"_") or b"@" in target)
 
 
 class _Scanner:
-    def __init__(self, out: Collector, data: bytes, base: int, tables_around: int = 0) -> None:
-        self.out, self.data, self.base, self.tables_around = out, data, base, tables_around
+    def __init__(self, out: Collector, data: bytes, base: int, table_depth: int = 0) -> None:
+        self.out, self.data, self.base, self.table_depth = out, data, base, table_depth
         raw = data.split(b"\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in raw)]
         self.lines = [line.rstrip() for line in raw]
         self.prose = bytearray(data)
         self.unknown: list[Span] = []
         self.styles: list[tuple[int, bool]] = []
-        self.at_top = not tables_around
+        self.at_top = not table_depth
 
     def scan(self) -> None:
         index, opens_block, was_tentative = 0, True, self.out.tentative
@@ -138,7 +138,7 @@ class _Scanner:
         return end
 
     def _drop(self, first: int, end: int, keep: Iterable[Span] = ()) -> int:
-        """Set lines aside as not prose."""
+        """Blank lines out of the prose, but for the spans in `keep`. Returns `end`."""
         start, stop = self.starts[first], self.starts[end]
         self.prose[start:stop] = blanked(self.data[start:stop])
         for part in (slice(start - self.base, stop - self.base) for start, stop in keep):
@@ -159,7 +159,7 @@ class _Scanner:
     def _table(self, index: int) -> int | None:
         if (
             self.lines[index].lstrip()[:2] not in _TABLE_STARTS
-            or self.tables_around > _MOST_NESTED_TABLES
+            or self.table_depth > _MAX_TABLE_NESTING
         ):
             return None
         table = table_at(self.texts, index)
@@ -186,7 +186,7 @@ class _Scanner:
             at = self.starts[number] + len(before) - first
             copy[at - 1 : at + len(text)] = b"\n" + text
         links, count = self.out.document.links, len(self.out.document.links)
-        _Scanner(self.out, bytes(copy), self.base + first, self.tables_around + 1).scan()
+        _Scanner(self.out, bytes(copy), self.base + first, self.table_depth + 1).scan()
         # In the file, a target that goes on in the next line has other cells within it.
         links[count:] = [link for link in links[count:] if "\n" not in link.target + link.text]
 
@@ -195,7 +195,7 @@ class _Scanner:
         title, under = self._text(index + has_overline), self._text(index + has_overline + 1)
         if (
             not title
-            or self.tables_around
+            or self.table_depth
             or not _ADORNMENT.fullmatch(under)
             or (title[0] in b" \t" and not has_overline)
         ):
@@ -233,7 +233,7 @@ class _Scanner:
 
     def _directive(self, index: int, depth: int, match: re.Match[bytes]) -> int:
         name, self.at_top = match[1].decode().lower(), self.at_top and match[1] == b"meta"
-        reading = body_of(name)
+        body_kind = body_kind_of(name)
         head_end = self._paragraph_end(index, depth)
         heads = [(n, _OPTION.match(self.lines[n])) for n in range(index + 1, head_end)]
         fields = [(n, option) for n, option in heads if option]
@@ -246,13 +246,13 @@ class _Scanner:
         argument_end = index + 1 if name in TOCTREES else ends[0]
         argument = self._span(index, match.end(), argument_end)
         directive = Directive(name, self.base + self.starts[index], argument, options)
-        note_directive(self.out, directive)
-        if reading is Body.CODE:
+        record_directive(self.out, directive)
+        if body_kind is Body.CODE:
             first, end = head_end if fields else argument_end, self._block_end(index, depth)
             body = self.data[self.starts[first] : self.starts[end]]
-            note_code_body(self.out, directive, body, self.base + self.starts[first])
+            record_code_body(self.out, directive, body, self.base + self.starts[first])
             return self._drop(index, end, keep=prose_options(directive))
-        if reading is Body.UNKNOWN and not self._in_unknown(self.starts[index]):
+        if body_kind is Body.UNKNOWN and not self._in_unknown(self.starts[index]):
             self.unknown.append((self.starts[index], self.starts[self._block_end(index, depth)]))
         if name in ("figure", "button-link", "button-ref"):
             return self._drop(index, head_end)
@@ -281,9 +281,9 @@ class _Scanner:
         elif match["target"]:
             out.document.labels.append(out.text(*span("content")))
         elif role := match["role"] or after[1:-1]:
-            note_role(out, role.decode().lower(), *span("content"))
+            record_role(out, role.decode().lower(), *span("content"))
         elif match["content"] and not after:
-            note_role(out, DEFAULT_ROLE, *span("content"))
+            record_role(out, DEFAULT_ROLE, *span("content"))
         elif after and (embedded := _EMBEDDED.search(match["content"])):
             start = span("content")[0]
             if _is_url(embedded[1]):

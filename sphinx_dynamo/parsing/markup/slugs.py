@@ -11,7 +11,7 @@ _NOT_ASCII_WORD = re.compile(r"[^a-z0-9_\- ]")
 
 
 def github_slug(title: str) -> str:
-    """GitHub keeps letters, marks and decimal digits. Fern uses the same rule."""
+    """A heading's id on GitHub and in Fern, which keep letters, marks and decimal digits."""
     return _NOT_ASCII_WORD.sub(_kept_by_github, title.lower()).replace(" ", "-")
 
 
@@ -46,7 +46,7 @@ class Numbering:
 
 
 def heading_aliases(headings: list[tuple[str, str]]) -> dict[str, str]:
-    """From each (title, id) of a Sphinx page, the id behind each GitHub or MyST slug."""
+    """Map the GitHub and MyST slug of each (title, id) of a Sphinx page to that id."""
     aliases: dict[str, str] = {}
     for slug in (myst_slug, github_slug):
         numbering = Numbering()
