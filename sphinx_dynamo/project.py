@@ -7,12 +7,13 @@ lazy from copy import copy
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.hosting import Hosting, web_address
+from sphinx_dynamo.model.hosting import Hosting
 from sphinx_dynamo.model.settings import SETTINGS_FILE, Settings, read_settings
 from sphinx_dynamo.parsing.documents import Library
 from sphinx_dynamo.workspace.cache import Cache, digest
-from sphinx_dynamo.workspace.git import Git
+from sphinx_dynamo.workspace.git import Git, git_problems
 from sphinx_dynamo.workspace.history import History
+from sphinx_dynamo.workspace.remotes import find_hosting
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -43,18 +44,13 @@ class Project:
         self.conf_files: list[str] = []
         """Each `conf.py` whose values shape the results."""
         self.settings, self.setting_problems = read_settings(self.tree)
+        if self.git is None:
+            self.setting_problems += git_problems(self.root)
 
     @cached_property
     def hosting(self) -> Hosting | None:
         """None where the repository has no web address."""
-        git = self.git
-        url = self.settings.repo_url or web_address(
-            (git and git.ask("config", "--get", "remote.origin.url")) or ""
-        )
-        if url is None:
-            return None
-        branch = (git and git.remote_head and git.remote_head[1]) or self._likely_default_branch()
-        return Hosting(url, self.settings.repo_ref or (git and git.head) or branch, branch)
+        return find_hosting(self.git, self.settings)
 
     def at(self, tree: Tree, settings: Settings) -> Project:
         """For reading a commit, or what a planned move would leave."""
@@ -80,12 +76,6 @@ class Project:
         self.cache.save()
         if self.git:
             self.git.close()
-
-    def _likely_default_branch(self) -> str:
-        """CI checkouts have no origin/HEAD."""
-        refs = self.git and self.git.ask("for-each-ref", "--format=%(refname:short)")
-        names = {ref.removeprefix("origin/") for ref in (refs or "").split()}
-        return "master" if "master" in names and "main" not in names else "main"
 
     def _world(self, _: str) -> str:
         tree, hosting = self.tree, self.hosting

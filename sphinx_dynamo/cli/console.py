@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from sphinx_dynamo.engine.formats import as_text
 from sphinx_dynamo.engine.survey import Survey
-from sphinx_dynamo.model.finding import ERROR, Finding, InputError
+from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.discovery import find_sites
 
@@ -23,8 +23,9 @@ def open_survey(options: Namespace, folder: str = ".") -> Iterator[Survey]:
     progress = _Progress()
     try:
         sites = find_sites(project)
-        if project.setting_problems:
+        if any(problem.level != WARNING for problem in project.setting_problems):
             raise InputError(*project.setting_problems)
+        sys.stderr.write(as_text(project.setting_problems))
         yield Survey(project, sites, progress.step if sys.stderr.isatty() else None)
     finally:
         project.close()

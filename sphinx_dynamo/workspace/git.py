@@ -4,15 +4,22 @@ import contextlib
 import os
 import subprocess
 from functools import cached_property
+lazy import json
+lazy from pathlib import Path
 
-from sphinx_dynamo.model.finding import UsageError
+from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place, UsageError
 
 # A partial clone would otherwise download missing objects on demand.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
-_REMOTE_HEAD = (
+# A hook inherits these. They mislead git in any folder but the one where the hook started.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+_LOCATE = ("rev-parse", "--show-toplevel", "--absolute-git-dir")
+_REMOTE_SETTINGS = ("config", "--get-regexp", r"^remote\..*\.(url|fetch)$")
+_USUAL_DEFAULT_BRANCHES = ("main", "master")
+_REMOTE_BRANCHES = (
     "for-each-ref",
-    "--format=%(objectname) %(symref:lstrip=3)",
-    "refs/remotes/origin/HEAD",
+    "--format=%(refname:lstrip=2) %(objectname) %(symref:lstrip=3)",
+    "refs/remotes",
 )
 LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
 
@@ -27,20 +34,29 @@ class Git:
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._owner = os.getpid()
+        self._location: dict[str, str] = {}
         self.refusals = 0
         """How often git has had no answer, as when a partial clone lacks an object."""
 
     @classmethod
     def find(cls, folder: str) -> Git | None:
-        """The repository that holds `folder`, if there is one and git is installed."""
-        where = ("rev-parse", "--show-toplevel", "--absolute-git-dir")
-        answer = cls(folder).ask(*where, "--verify", "HEAD") or cls(folder).ask(*where)
-        if answer is None:
+        """The repository that holds `folder`, if git can read one; else see `git_problems`."""
+        locations: list[dict[str, str]] = [{}]
+        if "GIT_DIR" in os.environ:  # as when a bare repository is checked out elsewhere
+            names = ("GIT_DIR", "GIT_WORK_TREE")
+            locations.append({name: os.path.abspath(os.environ.get(name, "")) for name in names})
+        for location in locations:
+            git = cls(folder)
+            git._location = location
+            if answer := git.ask(*_LOCATE, "--verify", "HEAD") or git.ask(*_LOCATE):
+                break
+        else:
             return None
         root, git_dir, *head = answer.split("\n")
         git = cls(os.path.realpath(root), git_dir, *head)
-        git.start(*LIST_FILES)
-        git.start(*_REMOTE_HEAD)
+        git._location = location | _inherited_index(git.root, git_dir)
+        for command in (LIST_FILES, _REMOTE_SETTINGS, _REMOTE_BRANCHES):
+            git.start(*command)
         return git
 
     def start(self, *arguments: str) -> None:
@@ -67,8 +83,12 @@ class Git:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**os.environ, **_OFFLINE, **env},
+            env=self._environment() | env,
         )
+
+    def _environment(self) -> dict[str, str]:
+        inherited = {n: value for n, value in os.environ.items() if n not in _LOCATION_VARIABLES}
+        return inherited | _OFFLINE | self._location
 
     def ask(self, *arguments: str, env: dict[str, str] | None = None, feed: str = "") -> str | None:
         """Git's answer, or None where it has none."""
@@ -85,11 +105,58 @@ class Git:
         return commit if commit == self.head else self.ask("merge-base", commit, "HEAD")
 
     @cached_property
+    def remotes(self) -> dict[str, str]:
+        """The location of each remote that may be the project's own, the likeliest first.
+
+        In a fork, `origin` is one person's copy and `upstream` is the project.
+        """
+        urls = {
+            key.removeprefix("remote.").removesuffix(".url"): value
+            for key, value in reversed(self._remote_settings)
+            if key.endswith(".url")
+        }
+        usual: dict[str, str] = {
+            name: urls[name] for name in ("upstream", "origin") if name in urls
+        }
+        return usual or (urls if len(urls) == 1 else {})
+
+    @cached_property
     def remote_head(self) -> tuple[str, str] | None:
-        """The commit and the branch name of origin/HEAD."""
-        row = self.ask(*_REMOTE_HEAD)
-        commit, _, branch = (row or "").partition(" ")
-        return (commit, branch) if commit else None
+        """The commit and the name of the project's default branch, if this clone has it."""
+        for remote in self.remotes or ("origin",):
+            branch = self.default_branch(remote)
+            if branch and (found := self._remote_branches.get(f"{remote}/{branch}")):
+                return found[0], branch
+        return None
+
+    def default_branch(self, remote: str) -> str | None:
+        """The name of a remote's default branch. Only `git clone` records it, and CI fetches."""
+        branches = {
+            name.removeprefix(f"{remote}/"): target
+            for name, (_, target) in self._remote_branches.items()
+            if name.startswith(f"{remote}/")
+        }
+        if stated := branches.pop("HEAD", None) or _default_branch_in_ci(self.root):
+            return stated
+        if usual := next((name for name in _USUAL_DEFAULT_BRANCHES if name in branches), None):
+            return usual
+        fetches_all = any(
+            key == f"remote.{remote}.fetch" and "refs/heads/*" in value
+            for key, value in self._remote_settings
+        )
+        is_only_branch = len(branches) == 1 and fetches_all and not self.shallow_ends
+        return next(iter(branches)) if is_only_branch else None
+
+    @cached_property
+    def _remote_settings(self) -> list[tuple[str, str]]:
+        rows = (self.ask(*_REMOTE_SETTINGS) or "").splitlines()
+        return [row.partition(" ")[::2] for row in rows]
+
+    @cached_property
+    def _remote_branches(self) -> dict[str, tuple[str, str]]:
+        """By name, such as `origin/main`: the commit and, for a HEAD, the branch that it names."""
+        rows = (row.split(" ") for row in (self.ask(*_REMOTE_BRANCHES) or "").split("\n") if row)
+        return {name: (commit, target) for name, commit, target in rows}
 
     @cached_property
     def shallow_ends(self) -> str:
@@ -147,7 +214,7 @@ class Git:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, **_OFFLINE, "GIT_FLUSH": "1"},
+                env=self._environment() | {"GIT_FLUSH": "1"},
             )
         server = self._servers[command]
         if server.stdin:
@@ -164,3 +231,41 @@ class Git:
     def _stop(self, command: tuple[str, ...]) -> None:
         with self._servers.pop(command) as server:
             server.kill()  # forked Sphinx workers may hold its input open
+
+
+def git_problems(folder: str) -> list[Finding]:
+    """Why `Git.find` found nothing, if `folder` does lie in a repository."""
+    if not any((above / ".git").exists() for above in (Path(folder), *Path(folder).parents)):
+        return []
+    try:
+        Git(folder).run(*_LOCATE)
+    except GitError as error:
+        message = (
+            "git cannot read this repository, so lost pages and ignored files go unnoticed "
+            f"and links to source files have no address: {error}"
+        )
+        # One command mends a refusal. A container may have no git, or half a worktree, by design.
+        level = ERROR if "safe.directory" in str(error) else WARNING
+        return [Place(".git").finding("file-unreadable", message)._replace(level=level)]
+    return []
+
+
+def _inherited_index(root: str, git_dir: str) -> dict[str, str]:
+    """The index that a commit hook was given, unless the hook is another repository's."""
+    if "GIT_INDEX_FILE" not in os.environ:
+        return {}
+    index = os.path.realpath(os.path.join(root, os.environ["GIT_INDEX_FILE"]))
+    return {"GIT_INDEX_FILE": index} if os.path.dirname(index) == os.path.realpath(git_dir) else {}
+
+
+def _default_branch_in_ci(root: str) -> str | None:
+    """The default branch as GitHub Actions or GitLab CI states it for the checkout at `root`."""
+
+    def is_checkout(variable: str) -> bool:
+        return variable in os.environ and os.path.realpath(os.environ[variable]) == root
+
+    if is_checkout("GITHUB_WORKSPACE"):
+        with contextlib.suppress(OSError, ValueError, KeyError):
+            event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+            return str(event["repository"]["default_branch"])
+    return os.environ.get("CI_DEFAULT_BRANCH") if is_checkout("CI_PROJECT_DIR") else None

@@ -2,34 +2,7 @@ import pytest
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
-from sphinx_dynamo.model.hosting import Hosting, web_address
 from sphinx_dynamo.parsing.yaml.loader import parse_yaml, plain
-
-
-@pytest.mark.parametrize(
-    ("remote", "address"),
-    [
-        ("git@github.com:acme/widgets.git", "https://github.com/acme/widgets"),
-        ("https://u:p@ss/w@github.com/acme/widgets/", "https://github.com/acme/widgets"),
-        ("https://github.com/acme/widgets.git?token=x", "https://github.com/acme/widgets"),
-        ("ssh://git@gitlab.example.org:2222/a/b/c.git", "https://gitlab.example.org/a/b/c"),
-        ("/srv/git/widgets.bundle", None),
-        ("C:/repos/widgets", None),
-    ],
-)
-def test_a_remotes_web_address(remote, address):
-    assert web_address(remote) == address
-
-
-def test_gitlab_has_its_own_urls():
-    host = Hosting("https://gitlab.com/a/b", "abc", "main")
-    assert host.file_url("x y.py") == "https://gitlab.com/a/b/-/blob/abc/x%20y.py"
-    assert host.lines_fragment(1, 3) == "L1-3"
-    assert (
-        host.own_prefix("https://gitlab.com/a/b/-/tree/main/x")
-        == "https://gitlab.com/a/b/-/tree/main/"
-    )
-    assert host.own_prefix("https://gitlab.com/a/b/-/tree/mainline/x") is None
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """What a resolved link becomes in the output, whatever the builder."""
 
-from urllib.parse import quote
-
 from markdown_it.common.normalize_url import normalizeLink, validateLink
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
@@ -107,8 +105,7 @@ def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
         and not outcome.fragment.startswith("L")
     )
     if hosting and site.tree.is_listed(path) and not is_download:
-        url = hosting.file_url(path, folder=outcome.kind == FOLDER) + (
-            address.query if address else ""
-        )
-        return Destination("url", url + f"#{quote(outcome.fragment)}" * bool(outcome.fragment))
+        query, is_folder = address.query if address else "", outcome.kind == FOLDER
+        url = hosting.file_url(path, folder=is_folder, query=query, fragment=outcome.fragment)
+        return Destination("url", url)
     return Destination("download", from_source, tail) if outcome.kind == FILE else _TEXT

@@ -1,0 +1,34 @@
+"""Which web address and default branch a clone stands for."""
+
+from sphinx_dynamo.model.hosting import Forge, Hosting, forge_of, web_address
+from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.workspace.git import Git
+
+
+def find_hosting(git: Git | None, settings: Settings) -> Hosting | None:
+    """Where readers find the repository; None if it has no address to which we can link."""
+    if git is None:
+        url = settings.repo_url
+        return Hosting(url, settings.repo_ref or "main", "main") if url and forge_of(url) else None
+    remote, url = _hosted_remote(git, settings.repo_url)
+    if url is None or (forge := forge_of(url)) is None:
+        return None
+    branch, ref = git.default_branch(remote) or _local_default_branch(git), settings.repo_ref
+    if ref and forge is Forge.AZURE:  # its URLs must say whether a name is a branch or a tag
+        ref = git.commit(ref) or ref
+    return Hosting(url, ref or git.head or branch, branch)
+
+
+def _hosted_remote(git: Git, stated_url: str | None) -> tuple[str, str | None]:
+    """The name and the web address of the remote that is the project itself."""
+    for name, location in git.remotes.items():
+        # Only `get-url` expands a short form that `url.<base>.insteadOf` defines.
+        url = web_address(location) or web_address(git.ask("remote", "get-url", "--", name) or "")
+        if url and stated_url in (None, url):
+            return name, url
+    return next(iter(git.remotes), "origin"), stated_url
+
+
+def _local_default_branch(git: Git) -> str:
+    names = git.ask("branch", "--format=%(refname:lstrip=2)", "--list", "main", "master")
+    return names.split()[0] if names else "main"
