@@ -19,7 +19,7 @@ _WAITS = {GRAPH_KIND: "Ready", "Job": "Complete", "Pod": "Ready"}
 
 def lead(project: Project, asset: str) -> str:
     """The sentence before the commands that apply an asset."""
-    manifest = read_manifest(project, asset)
+    manifest = read_manifest(project.tree, asset)
     is_sound = not manifest.namespace or _NAMESPACE.fullmatch(manifest.namespace)
     if is_sound and all(image.is_known for image in manifest.images):
         return "From the root of the repository:"
@@ -34,7 +34,7 @@ def script(lines: list[str]) -> str:
 
 def apply(project: Project, asset: str) -> list[str]:
     """Apply an asset and wait for it. Nothing, if it is not for Kubernetes."""
-    path, manifest = paths.join("", asset), read_manifest(project, asset)
+    path, manifest = paths.join("", asset), read_manifest(project.tree, asset)
     folder = paths.parent(path) if paths.name(path) in _KUSTOMIZATIONS else path
     if asset and any(project.tree.kind(paths.join(folder, name)) for name in _KUSTOMIZATIONS):
         return [_kubectl(Manifest(), "apply", "-k", _argument(folder))]
@@ -66,7 +66,7 @@ def smoke_test(manifest: Manifest) -> list[str]:
 
 
 def measure(project: Project, asset: str) -> list[str]:
-    lines, manifest = apply(project, asset), read_manifest(project, asset)
+    lines, manifest = apply(project, asset), read_manifest(project.tree, asset)
     if manifest.name and manifest.kind in ("Job", "Pod"):
         follow = ["--follow"] * (manifest.kind == "Pod")
         lines.append(_kubectl(manifest, "logs", *follow, _resource(manifest)))

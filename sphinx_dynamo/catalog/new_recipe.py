@@ -3,7 +3,6 @@
 import contextlib
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 lazy import yaml
@@ -15,10 +14,13 @@ from sphinx_dynamo.catalog.format.entries import HUB_ID, NAME
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.format.vocabulary import KV_ROUTING, Vocabulary, key_of
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import InputError, UsageError
+from sphinx_dynamo.model.finding import END_OF_FILE, Edit, InputError, UsageError
 from sphinx_dynamo.parsing.yaml.editing import scalar
-from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml, parse_yaml
+from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.planned_tree import PlannedTree
+from sphinx_dynamo.workspace.tree import Tree
+from sphinx_dynamo.workspace.writing import carry_out
 
 DEFAULT_INDEX = "catalog/index.yaml"
 UNKNOWN = "unknown"
@@ -46,25 +48,21 @@ def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> li
     found = {asset: _deployment(project, asset) for asset in manifests}
     entry = _entry(project, recipe_id, found, catalog_near(project, index).vocabulary)
     try:
-        listing = _listed(project, index, recipe_id)
+        edits = _index_edits(tree, index, recipe_id)
     except InputError as error:
         fault = error.findings[0]
         raise UsageError(f"{fault.path}:{fault.line}: {fault.message}") from error
-    line_end = "\r\n" if b"\r\n" in listing else "\n"
-    try:
-        Path(tree.absolute(path)).parent.mkdir(parents=True, exist_ok=True)
-        with open(tree.absolute(path), "x", encoding="utf-8", newline=line_end) as stream:
-            stream.write(_as_yaml(entry))
-        Path(tree.absolute(index)).write_bytes(listing)
-    except OSError as error:
-        raise UsageError(f"cannot write {error.filename}: {error.strerror}") from error
+    plan = PlannedTree(tree)
+    plan.write(path, _as_yaml(entry))
+    plan.apply(edits)
+    carry_out(tree, plan)
     return [path, index]
 
 
 def _deployment(project: Project, asset: str) -> Manifest:
     if paths.is_outside(project.tree.real(asset)) or project.tree.kind(asset) != "file":
         raise UsageError(f"{asset} is not a file of this repository")
-    manifest = read_manifest(project, asset)
+    manifest = read_manifest(project.tree, asset)
     if manifest.kind != GRAPH_KIND:
         raise UsageError(f"{asset} holds no {GRAPH_KIND} that can be read")
     return manifest
@@ -140,41 +138,31 @@ def _as_yaml(entry: dict[str, Any]) -> str:
     return _LEFT_TO_AUTHOR.sub(r"\1  # fill in: the manifest does not say", text)
 
 
-def _listed(project: Project, index: str, recipe_id: str) -> bytes:
-    """The index with the id at the end of its recipes, and every other byte as it was."""
-    tree = project.tree
-    exists = tree.kind(index) is not None
-    original = tree.read_bytes(index) if exists else b"schema_version: 1\n"
-    text = tree.read_text(index) if exists else original.decode()
-    root = load_yaml(tree, index) if exists else None
+def _index_edits(tree: Tree, index: str, recipe_id: str) -> list[Edit]:
+    """The edits that add the id at the end of the index's recipes. Raises InputError."""
+    item = scalar(recipe_id)
+    if tree.kind(index) is None:
+        return [Edit(index, END_OF_FILE, 1, "", f"schema_version: 1\n{RECIPES}:\n- {item}\n")]
+    root = load_yaml(tree, index)
     table = root if isinstance(root, Table) else Table()
     if recipe_id in [*table.sequence(RECIPES), *table.sequence(f"deferred_{RECIPES}")]:
-        return original
-    changed = _with_item(text, table, recipe_id)
-    with contextlib.suppress(InputError):
-        reread = parse_yaml(changed, index)[0]
-        if isinstance(reread, Table) and reread.sequence(RECIPES)[-1:] == [recipe_id]:
-            return original.removesuffix(text.encode()) + changed.encode()
-    raise UsageError(f"cannot add to {index}: write its recipes as a list")
-
-
-def _with_item(text: str, index: Table, recipe_id: str) -> str:
-    item = scalar(recipe_id)
-    line_end = "\r\n" if "\r\n" in text else "\n"
-    lines = text.splitlines(keepends=True)
-    recipes = index.get(RECIPES)
-    if isinstance(recipes, Items) and recipes.is_flow:
-        end = recipes[-1].end if recipes else recipes.end
-        column, addition = (end.column, f", {item}") if recipes else (end.column - 1, item)
-        lines[end.line] = lines[end.line][:column] + addition + lines[end.line][column:]
-        return "".join(lines)
-    if isinstance(recipes, Items):
-        indent = lines[recipes[-1].start.line].partition("-")[0]
-        last, addition = recipes[-1].end.line, f"{indent}- {item}"
-    elif recipes is not None:
-        last, addition = recipes.end.line, f"- {item}"
+        return []
+    recipes = table.get(RECIPES)
+    if recipes is None:
+        edit = Edit(index, END_OF_FILE, 1, "", f"{RECIPES}:\n- {item}\n")
+    elif not isinstance(recipes, Items):
+        edit = Edit(index, recipes.end_place.line + 1, 1, "", f"- {item}\n")
+    elif not recipes:
+        edit = Edit(index, recipes.end_place.line, recipes.end_place.column - 1, "", item)
+    elif recipes.is_flow:
+        edit = Edit(*recipes[-1].end_place, "", f", {item}")
     else:
-        last, addition = len(lines), f"{RECIPES}:{line_end}- {item}"
-    before = "".join(lines[: last + 1])
-    before += line_end * bool(before and not before.endswith("\n"))
-    return before + addition + line_end + "".join(lines[last + 1 :])
+        indent = tree.read_text(index).splitlines()[recipes[-1].start.line].partition("-")[0]
+        edit = Edit(index, recipes[-1].end_place.line + 1, 1, "", f"{indent}- {item}\n")
+    trial = PlannedTree(tree)
+    trial.apply([edit])
+    with contextlib.suppress(InputError):
+        reread = load_yaml(trial, index)
+        if isinstance(reread, Table) and reread.sequence(RECIPES)[-1:] == [recipe_id]:
+            return [edit]
+    raise UsageError(f"cannot add to {index}: write its recipes as a list")

@@ -10,6 +10,7 @@ from sphinx_dynamo.catalog.uses import SECTIONS, shows_targets
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import query
 
 _SPHINX_SUFFIXES = (".md", ".rst")
 _SITE_FILES = ("docs.yml", "conf.py")
@@ -116,7 +117,7 @@ def plan_site(
         homes = [stated_page(project, entry)]
         homes += [use.page for use in showing if use.page == usual]
         homes += [use.page for use in showing if _is_home(use, showing)]
-        homes += [usual] * (usual not in taken)
+        homes += [] if usual in taken else [usual]
         if page := next((home for home in homes if home in site_pages), None):
             has_targets = any(use.page == page and shows_targets(use) for use in showing)
             plan.pages[entry.path] = Page(page, has_targets)
@@ -138,19 +139,17 @@ def _published(catalog: Catalog) -> list[Entry]:
 
 
 def _is_home(use: Use, showing: list[Use]) -> bool:
-    """An entry lives where all of it, or several parts, show; not where one part is quoted."""
+    """Whether the page shows all of the entry or several parts, and does not just quote one."""
     if "target" in use.options:
         return False
     sections = use.options.get("sections", "picker")
     return "picker" in sections or sum(other.page == use.page for other in showing) > 1
 
 
+@query
 def _page_folders(project: Project, folder: str) -> list[str]:
     """The sites above a catalog, the repository's other sites, then the other folders above."""
-
-    def find() -> list[str]:
-        above = list(paths.ancestors(folder))
-        sites = project.settings.sites or [*map(paths.parent, project.discover(*_SITE_FILES))]
-        return list(dict.fromkeys([*(f for f in above if f in sites), *sites, *reversed(above)]))
-
-    return project.cache.once(f"catalog-page-folders:{folder}", find) or [""]
+    above = list(paths.ancestors(folder))
+    sites = project.settings.sites or [*map(paths.parent, project.discover(*_SITE_FILES))]
+    folders = [*(f for f in above if f in sites), *sites, *reversed(above)]
+    return list(dict.fromkeys(folders)) or [""]

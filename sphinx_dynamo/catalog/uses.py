@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Sequence
 
 from sphinx_dynamo.catalog.format.entries import Entry, Recipe, Target
-from sphinx_dynamo.catalog.format.loading import Catalog, Shelf, catalog_near
+from sphinx_dynamo.catalog.format.loading import Catalog, Listing, catalog_near
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.spelling import nearest
@@ -50,15 +50,15 @@ def refusal(use: Use, message: str, target: str = "", known: Collection[str] = (
 def catalog_of(project: Project, use: Use) -> Catalog:
     """Raises InputError without findings where the index's own findings say what is wrong."""
     catalog = catalog_near(project, use.path if use.site is None else use.site)
-    shelf = catalog.benchmarks if use.name == "recipe-benchmark" else catalog.recipes
-    if not shelf.index.path:
-        setting = "benchmarks" if shelf is catalog.benchmarks else "catalog"
+    listing = catalog.benchmarks if use.name == "recipe-benchmark" else catalog.recipes
+    if not listing.index.path:
+        setting = "benchmarks" if listing is catalog.benchmarks else "catalog"
         raise refusal(
             use,
             f"{use.name.removeprefix('role:')} needs a catalog, and no index.yaml that lists "
-            f"{shelf.kind} was found; name its folder in the setting {setting}",
+            f"{listing.kind} was found; name its folder in the setting {setting}",
         )
-    if not shelf.is_readable:
+    if not listing.is_readable:
         raise InputError
     for option in use.options if use.name in OPTIONS else ():
         if option not in OPTIONS[use.name]:
@@ -68,17 +68,17 @@ def catalog_of(project: Project, use: Use) -> Catalog:
     return catalog
 
 
-def entry_named[E: Entry](shelf: Shelf[E], name: str, use: Use) -> E:
-    noun = shelf.kind.removesuffix("s")
-    if name in shelf.active:
-        return shelf.active[name]
+def entry_named[E: Entry](listing: Listing[E], name: str, use: Use) -> E:
+    noun = listing.kind.removesuffix("s")
+    if name in listing.active:
+        return listing.active[name]
     if not name:
         raise refusal(use, f"{use.name} needs the id of a {noun}")
-    if name in shelf.deferred:
+    if name in listing.deferred:
         raise refusal(use, f"the {noun} {name} is deferred, so it is not published", name)
-    if name in shelf.entries or name in shelf.index.texts(shelf.kind):
+    if name in listing.entries or name in listing.index.texts(listing.kind):
         raise InputError  # the index and the files disagree, which is reported there
-    raise refusal(use, f"no {noun} has the id {name}", name, shelf.active)
+    raise refusal(use, f"no {noun} has the id {name}", name, listing.active)
 
 
 def target_named(recipe: Recipe, name: str, use: Use) -> Target:
@@ -141,7 +141,7 @@ def condition(
                 raise refusal(use, message, value, list(offered.values()))
             wanted |= {key: offered[key] for key in keys}
         targets = [t for t in targets if any(key in wanted for key, _ in catalog.terms(t, facet))]
-        words.append(" or ".join(wanted.values()) + " GPUs" * (facet == "count"))
+        words.append(" or ".join(wanted.values()) + (" GPUs" if facet == "count" else ""))
     if not targets:
         raise refusal(use, f"no target of {recipe.id} has all of {use.argument}", use.argument)
     return recipe, targets, ", ".join(words)

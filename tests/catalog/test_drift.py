@@ -106,7 +106,8 @@ def test_a_benchmarks_hardware_holds_for_its_arms(catalog, hardware, messages):
 
 def test_a_broken_manifest_does_not_pass_in_silence(catalog):
     edit(catalog, AGG, "  name: heron-agg", "\tname: heron-agg")
-    [finding] = findings(catalog)
+    arm, finding = findings(catalog)
+    assert arm.message.startswith(f"arm Routed is not checked: {AGG}:4 has bad YAML")
     assert finding[:3] == ("yaml-suspect", HERON, line_of(catalog, HERON, AGG))
     assert finding.message.startswith(f"target agg is not checked: {AGG}:4 has bad YAML")
 

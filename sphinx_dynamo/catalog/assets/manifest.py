@@ -1,14 +1,14 @@
 """What a Kubernetes manifest says about a deployment. What cannot be read is left unknown."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sphinx_dynamo.catalog.assets.launch import UNKNOWN, Fact, Launch, fact
 from sphinx_dynamo.catalog.format.vocabulary import ENGINES, quantity
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES, Node, Table, Text, parse_yaml
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.tree import Tree
 
 GRAPH_KIND = "DynamoGraphDeployment"
@@ -48,19 +48,12 @@ class Manifest(NamedTuple):
         return names[0].text if names and names[0].is_known else None
 
 
-def read_manifest(project: Project, asset: str) -> Manifest:
+@stored
+def read_manifest(tree: Tree, asset: str) -> Manifest:
     """The manifest at a path as a catalog writes it. Any other file gives an empty one."""
-    path = project.tree.real(paths.join("", asset))
+    path = tree.real(paths.join("", asset))
     if paths.suffix(path) not in (*YAML_SUFFIXES, ".json") or paths.is_outside(path):
         return Manifest()
-    row: list[Any] = project.cache.stored(
-        f"manifest:{path}", lambda: _parse(project.tree, path), isolated=True
-    )
-    parts: list[Any] = [p if isinstance(p, str) else tuple(Fact(*f) for f in p) for p in row]
-    return Manifest(*parts)
-
-
-def _parse(tree: Tree, path: str) -> Manifest:
     text = ""
     try:
         text = tree.read_text(path)

@@ -19,11 +19,7 @@ def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterato
     def differs(field: str, claim: Value, found: Fact, says: str, fix: str = "") -> Finding:
         return _differs(f"target {target.id}: {field}", claim, asset, found, says, fix)
 
-    for fault in manifest.faults:
-        for value in target.values("deploy.asset"):
-            message = f"target {target.id} is not checked: {asset}:{fault.line} has {fault.text}"
-            yield value.finding(message, "yaml-suspect")
-
+    yield from _unreadable(f"target {target.id}", target.values("deploy.asset"), manifest)
     counts = () if target.gpu_count is None else (target.gpu_count,)
     for mismatch in _hardware_mismatches(target, counts, manifest, vocabulary):
         yield differs(*mismatch)
@@ -63,9 +59,17 @@ def arm_drift(
     benchmark: Benchmark, arm: Fields, manifest: Manifest, vocabulary: Vocabulary
 ) -> Iterator[Finding]:
     """Only the hardware holds for every arm: the rest is what they may differ in."""
+    yield from _unreadable(f"arm {arm.text('name')}", arm.values("deploy"), manifest)
     mismatches = _hardware_mismatches(benchmark, benchmark.gpu_counts, manifest, vocabulary)
     for field, claim, found, says, _ in mismatches:  # one arm's count is no fix for all
         yield _differs(f"arm {arm.text('name')}: {field}", claim, arm.text("deploy"), found, says)
+
+
+def _unreadable(subject: str, assets: list[Value], manifest: Manifest) -> Iterator[Finding]:
+    for fault in manifest.faults:
+        for asset in assets:
+            message = f"{subject} is not checked: {asset.text}:{fault.line} has {fault.text}"
+            yield asset.finding(message, "yaml-suspect")
 
 
 def _hardware_mismatches(

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from sphinx_dynamo.catalog.assets.manifest import read_manifest
 from sphinx_dynamo.catalog.checks.drift import arm_drift, drift
-from sphinx_dynamo.catalog.checks.typos import slips
+from sphinx_dynamo.catalog.checks.typos import typos
 from sphinx_dynamo.catalog.format.discovery import BENCHMARKS, RECIPES, has_catalog
 from sphinx_dynamo.catalog.format.entries import Entry, Fields, Recipe, Value
-from sphinx_dynamo.catalog.format.loading import Catalog, Shelf, all_catalogs
+from sphinx_dynamo.catalog.format.loading import Catalog, Listing, all_catalogs
 from sphinx_dynamo.catalog.pages import stated_page
 from sphinx_dynamo.catalog.uses import (
     OPTIONS,
@@ -23,10 +22,11 @@ from sphinx_dynamo.catalog.uses import (
 )
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.model.finding import Finding, InputError, Place, restore_findings
+from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 lazy from sphinx_dynamo.catalog.views.recipe_matrix import grid_axes
 
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst")
@@ -35,9 +35,7 @@ _YAML_CONTENT = re.compile(rb"(?:^|\r)[ \t]*(?!---|#)\S", re.M)
 
 
 def check_catalogs(project: Project, uses: Sequence[Use]) -> list[Finding]:
-    findings = []
-    if has_catalog(project):
-        findings = restore_findings(project.cache.stored("catalog-findings", lambda: _all(project)))
+    findings = list(_file_findings(project)) if has_catalog(project) else []
     by_page: dict[str, list[Use]] = {}
     for use in uses:
         if use.name in OPTIONS or use.name == "recipe-matrix":
@@ -70,12 +68,13 @@ def _check_use(project: Project, use: Use, neighbours: list[Use]) -> None:
         sections_of(use)
 
 
-def _all(project: Project) -> list[Finding]:
+@stored
+def _file_findings(project: Project) -> list[Finding]:
     findings: list[Finding] = []
     for catalog in all_catalogs(project):
-        findings += [*catalog.problems, *slips(catalog), *_relations(catalog)]
-        for shelf in (catalog.recipes, catalog.benchmarks):
-            findings += _listing(project, shelf)
+        findings += [*catalog.problems, *typos(catalog), *_relations(catalog)]
+        findings += _index_faults(project, catalog.recipes)
+        findings += _index_faults(project, catalog.benchmarks)
         entries: list[Entry] = [*catalog.recipes.entries.values()]
         entries += catalog.benchmarks.entries.values()
         findings += _pages(project, entries)
@@ -88,42 +87,42 @@ def _all(project: Project) -> list[Finding]:
             findings += _targets(project, catalog, recipe)
         for benchmark in catalog.benchmarks.entries.values():
             for arm in benchmark.records("arms"):
-                manifest = read_manifest(project, arm.text("deploy"))
+                manifest = read_manifest(project.tree, arm.text("deploy"))
                 findings += arm_drift(benchmark, arm, manifest, catalog.vocabulary)
     return sorted(dict.fromkeys(findings), key=lambda finding: finding[1:4])
 
 
-def _listing(project: Project, shelf: Shelf[Any]) -> Iterator[Finding]:
-    """The index against the files."""
-    index, kind = shelf.index, shelf.kind
+def _index_faults[E: Entry](project: Project, listing: Listing[E]) -> Iterator[Finding]:
+    """Where an index and the files beside it disagree."""
+    index, kind = listing.index, listing.kind
     if index.path and not project.tree.kind(index.path):
         setting = "catalog" if kind == RECIPES else BENCHMARKS
         message = f"the setting {setting} names a folder that has no index.yaml"
         yield Place(index.path).finding("catalog-invalid", message, index.path)
         return
-    yield from shelf.problems
+    yield from listing.problems
     active = index.values(kind)
     listed: dict[str, Value] = {}
     names = [*active, *index.values(f"deferred_{kind}")]
-    unlisted = shelf.entries.keys() - {name.text for name in names}
+    unlisted = listing.entries.keys() - {name.text for name in names}
     for name in sorted(names, key=lambda name: name.place):
         if (first := listed.setdefault(name.text, name)) is not name:
             yield name.finding(f"{name.text} is listed twice, first on line {first.place.line}")
-        elif name.text not in shelf.entries:
+        elif name.text not in listing.entries:
             hint = did_you_mean(name.text, unlisted)
             yield name.finding(f"{name.text} has no file {kind}/{name.text}.yaml{hint}")
     for name in active:
-        if name.text in shelf.entries and shelf.entries[name.text].text("deferred_reason"):
+        if name.text in listing.entries and listing.entries[name.text].text("deferred_reason"):
             yield name.finding(
                 f"{name.text} has a deferred_reason; list it under deferred_{kind}, or drop that"
             )
     slugs: dict[str, Entry] = {}
-    for entry in shelf.entries.values():
+    for entry in listing.entries.values():
         stated = entry.value("id")
         if stated and stated.text != entry.id:
             message = f"id is {stated.text}, but the file is named {paths.name(entry.path)}"
             yield stated.finding(message, fix=entry.id)
-        if entry.id in unlisted and shelf.is_readable:
+        if entry.id in unlisted and listing.is_readable:
             message = f"{entry.id} is not listed in {index.path}"
             yield Value(entry.id, stated.place if stated else Place(entry.path)).finding(message)
         other = slugs.setdefault(entry.slug.casefold(), entry)
@@ -143,12 +142,12 @@ def _relations(catalog: Catalog) -> Iterator[Finding]:
                 yield name.finding(f"deferred_recipe_id is {name.text}, which is not deferred")
 
 
-def _references(names: list[Value], shelf: Shelf[Any]) -> Iterator[Finding]:
+def _references[E: Entry](names: list[Value], listing: Listing[E]) -> Iterator[Finding]:
     for name in names:
-        if name.text not in shelf.entries:
-            hint = did_you_mean(name.text, shelf.entries)
-            hint += f"; no catalog of {shelf.kind} was found" * (not shelf.index.path)
-            yield name.finding(f"no {shelf.kind.removesuffix('s')} has the id {name.text}{hint}")
+        if name.text not in listing.entries:
+            hint = did_you_mean(name.text, listing.entries)
+            hint += "" if listing.index.path else f"; no catalog of {listing.kind} was found"
+            yield name.finding(f"no {listing.kind.removesuffix('s')} has the id {name.text}{hint}")
 
 
 def _pages(project: Project, entries: list[Entry]) -> Iterator[Finding]:
@@ -181,7 +180,7 @@ def _targets(project: Project, catalog: Catalog, recipe: Recipe) -> Iterator[Fin
         if name and (other := first.setdefault(target.anchor, name)) is not name:
             yield name.finding(f"the target id {name.text} is taken, on line {other.place.line}")
         yield from _results(target, "expected_performance")
-        manifest = read_manifest(project, target.text("deploy.asset"))
+        manifest = read_manifest(project.tree, target.text("deploy.asset"))
         yield from drift(target, manifest, catalog.vocabulary)
 
 
@@ -200,7 +199,7 @@ def _asset_fault(project: Project, asset: str, is_deployed: bool) -> str | None:
         return "lies outside the repository"
     kind = tree.kind(path)
     if kind is None:
-        hint = "; write paths with /" * ("\\" in asset)
+        hint = "; write paths with /" if "\\" in asset else ""
         return None if tree.in_submodule(path) else f"does not exist{hint}"
     if is_deployed and (paths.suffix(path) in _PAGE_SUFFIXES or paths.name(path) == "README"):
         return "is a page of text, not something to deploy"

@@ -1,4 +1,4 @@
-"""Values that are one slip of the hand away from a known one. A new value is no fault."""
+"""Finds values that are one letter away from a known one. A new value is no fault."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _SHORTEST_WORD = 4
 _MOST_CANDIDATES = 200
 
 
-def slips(catalog: Catalog) -> Iterator[Finding]:
+def typos(catalog: Catalog) -> Iterator[Finding]:
     vocabulary = catalog.vocabulary
     targets = [t for recipe in catalog.recipes.entries.values() for t in recipe.written_targets]
     for facet in dict.fromkeys([*vocabulary.filters, "technique"]):
@@ -28,7 +28,7 @@ def slips(catalog: Catalog) -> Iterator[Finding]:
         # Techniques are free tags, many of them alike, so only the declared ones count.
         candidates = list(dict.fromkeys([*known, *(common if facet != "technique" else ())]))
         likely = {
-            key: _meant(key, candidates, facet == "gpu")
+            key: _likely_spelling(key, candidates, facet == "gpu")
             for key, count in counts.items()
             if key not in known and (count == 1 or facet in ("gpu", "engine", "technique"))
         }
@@ -55,7 +55,7 @@ def slips(catalog: Catalog) -> Iterator[Finding]:
                     yield value.finding(message, "yaml-suspect")
 
 
-def _meant(key: str, candidates: list[str], is_gpu: bool) -> str | None:
+def _likely_spelling(key: str, candidates: list[str], is_gpu: bool) -> str | None:
     alike = [
         other
         for other in candidates

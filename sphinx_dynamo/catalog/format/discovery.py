@@ -1,4 +1,4 @@
-"""Finds catalogs by the look of their files, without parsing any YAML."""
+"""Finds catalogs by their file names and keys, without parsing any YAML."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 
 RECIPES: Final = "recipes"
 BENCHMARKS: Final = "benchmarks"
@@ -19,12 +20,6 @@ _ENTRY_KEY = {RECIPES: "targets", BENCHMARKS: "arms"}
 
 def has_catalog(project: Project) -> bool:
     return bool(index_files(project, RECIPES) or index_files(project, BENCHMARKS))
-
-
-def index_files(project: Project, kind: str) -> list[str]:
-    """The index of each catalog of a kind. One that a setting names may not exist."""
-    found: list[str] = project.cache.stored(f"catalog-indexes:{kind}", lambda: _find(project, kind))
-    return found
 
 
 def entry_files(project: Project, index: str, kind: str) -> list[str]:
@@ -47,7 +42,9 @@ def closest(candidates: Sequence[str], path: str) -> str | None:
     )
 
 
-def _find(project: Project, kind: str) -> list[str]:
+@stored
+def index_files(project: Project, kind: str) -> list[str]:
+    """The index of each catalog of a kind. One that a setting names may not exist."""
     folder = project.settings.catalog if kind == RECIPES else project.settings.benchmarks
     if folder is None:
         return [path for path in project.discover(*_INDEX_NAMES) if _is_index(project, path, kind)]

@@ -1,12 +1,12 @@
-"""A catalog file's values with their places, as plain data that outlives a run.
+"""A catalog file's values with their places, as plain data that can be cached.
 
-Reading is lenient: a value of the wrong shape is absent. So one fault neither hides the
-others nor takes a page down.
+Reading is lenient: a value of the wrong shape is absent. So one fault does not hide the
+others, and the page is still built.
 """
 
 import re
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Finding, Place
@@ -20,8 +20,8 @@ LARGEST = 10**9
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 _TRUE = frozenset(("true", "yes", "on", "y", "t", "1"))
 
-Flat = dict[str, list[Any]]
-"""Under each dotted key, its items: `[text, line, column]` for a scalar, `Flat` for a mapping."""
+type Flat = dict[str, list[tuple[str, int, int] | Flat]]
+"""The items under each dotted key: a scalar's text, line and column, or a nested mapping."""
 
 
 def flatten(table: Table, prefix: str = "") -> Flat:
@@ -30,12 +30,12 @@ def flatten(table: Table, prefix: str = "") -> Flat:
         if isinstance(node, Table):
             flat |= flatten(node, f"{prefix}{key}.")
             continue
-        items: list[Any] = flat.setdefault(prefix + key, [])
+        items = flat.setdefault(prefix + key, [])
         for item in node if isinstance(node, Items) else [node]:
             if isinstance(item, Table):
                 items.append(flatten(item))
             elif isinstance(item, Text) and not item.is_null and item.strip():
-                items.append([_CONTROLS.sub(" ", item).strip(), *item.content_place[1:]])
+                items.append((_CONTROLS.sub(" ", item).strip(), *item.content_place[1:]))
     return flat
 
 
@@ -55,14 +55,14 @@ class Fields:
         return [
             Value(item[0], Place(self.path, item[1], item[2]))
             for item in self.flat.get(key, ())
-            if isinstance(item, list)
+            if isinstance(item, tuple)
         ]
 
     def value(self, key: str) -> Value | None:
         return next(iter(self.values(key)), None)
 
     def texts(self, key: str) -> list[str]:
-        return [item[0] for item in self.flat.get(key, ()) if isinstance(item, list)]
+        return [item[0] for item in self.flat.get(key, ()) if isinstance(item, tuple)]
 
     def text(self, key: str) -> str:
         return next(iter(self.texts(key)), "")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from sphinx_dynamo.catalog.format.discovery import (
     BENCHMARKS,
@@ -29,15 +28,16 @@ from sphinx_dynamo.catalog.format.vocabulary import (
     written,
 )
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import Finding, InputError, Place, restore_findings
+from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES, Table, load_yaml
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import query, stored
 from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.catalog.format import models
 lazy from sphinx_dynamo.parsing.yaml.validation import validate
 
 
-class Shelf[E: Entry]:
+class Listing[E: Entry]:
     """One index, and the entries of one kind in the folder beside it."""
 
     def __init__(self, project: Project, index: str, kind: str, entry_type: type[E]) -> None:
@@ -64,8 +64,8 @@ class Shelf[E: Entry]:
 class Catalog:
     def __init__(self, project: Project, recipe_index: str, benchmark_index: str) -> None:
         """Either index may be "", for none."""
-        self.recipes = _shelf(project, recipe_index, RECIPES, Recipe)
-        self.benchmarks = _shelf(project, benchmark_index, BENCHMARKS, Benchmark)
+        self.recipes = Listing(project, recipe_index, RECIPES, Recipe)
+        self.benchmarks = Listing(project, benchmark_index, BENCHMARKS, Benchmark)
         self.problems: list[Finding] = []
         beside = (paths.join(paths.parent(recipe_index), "providers" + s) for s in YAML_SUFFIXES)
         path = next(filter(project.tree.kind, beside), "") if recipe_index else ""
@@ -139,11 +139,12 @@ class Catalog:
             yield from self.vocabulary.terms(facet, value.text)
 
 
+@query
 def catalog_near(project: Project, path: str) -> Catalog:
     """The catalog that a page at `path` means: in a repository with several, the closest."""
     recipes = _recipes_near(project, path)
     own = [i for i in index_files(project, BENCHMARKS) if _recipes_near(project, i) == recipes]
-    return _catalog(project, recipes, closest(own, recipes or path))
+    return _catalog(project, recipes, closest(own, recipes or path) or "")
 
 
 def all_catalogs(project: Project) -> list[Catalog]:
@@ -160,28 +161,20 @@ def _recipes_near(project: Project, path: str) -> str:
     return closest(index_files(project, RECIPES), path) or ""
 
 
-def _catalog(project: Project, recipes: str, benchmarks: str | None) -> Catalog:
-    return project.cache.once(
-        f"catalog:{recipes}:{benchmarks}", lambda: Catalog(project, recipes, benchmarks or "")
-    )
-
-
-def _shelf[E: Entry](project: Project, index: str, kind: str, entry_type: type[E]) -> Shelf[E]:
-    return project.cache.once(
-        f"catalog-shelf:{kind}:{index}", lambda: Shelf(project, index, kind, entry_type)
-    )
+@query
+def _catalog(project: Project, recipe_index: str, benchmark_index: str) -> Catalog:
+    return Catalog(project, recipe_index, benchmark_index)
 
 
 def _read(project: Project, path: str, model: str, problems: list[Finding]) -> Flat:
-    real = project.tree.real(path)
-    flat, found = project.cache.stored(
-        f"catalog-file:{model}:{real}", lambda: _parse(project.tree, real, model), isolated=True
-    )
-    problems += restore_findings(found)
-    return dict(flat)
+    flat, found = _parse(project.tree, project.tree.real(path), model)
+    problems += found
+    return flat
 
 
-def _parse(tree: Tree, path: str, model: str) -> tuple[Flat, list[Any]]:
+@stored
+def _parse(tree: Tree, path: str, model: str) -> tuple[Flat, list[Finding]]:
+    """A file's values, and how it departs from the model of that name in `models`."""
     problems: list[Finding] = []
     try:
         node = load_yaml(tree, path, problems)

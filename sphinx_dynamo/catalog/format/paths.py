@@ -7,12 +7,13 @@ from sphinx_dynamo.catalog.format.loading import all_catalogs
 from sphinx_dynamo.catalog.pages import page_folder
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 
 
+@stored
 def catalog_paths(project: Project) -> list[tuple[str, Link]]:
     """Each path, with the file that it is written in. An alias counts once, at its anchor."""
-    rows = project.cache.stored("catalog-paths", lambda: list(dict.fromkeys(_paths(project))))
-    return [(path, Link(*link)) for path, link in rows]
+    return list(dict.fromkeys(_paths(project)))
 
 
 def _paths(project: Project) -> Iterator[tuple[str, Link]]:

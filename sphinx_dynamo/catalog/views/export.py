@@ -66,7 +66,7 @@ def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> 
         "facets": {facet: [term.key for term in catalog.terms(target, facet)] for facet in facets},
         "gpu_count": target.gpu_count,
         "hf_id": target.hf_id and target.hf_id.text,
-        "served_model": read_manifest(project, target.text("deploy.asset")).model_to_request,
+        "served_model": read_manifest(project.tree, target.text("deploy.asset")).model_to_request,
         "precision": catalog.label(target, "precision") or None,
         **_texts(target, "variant", "badge", "runtime.image", "workload.traffic", "workload.sla"),
         "deploy": target.text("deploy.asset") or None,

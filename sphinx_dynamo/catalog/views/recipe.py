@@ -127,7 +127,7 @@ class RecipeView:
     def _target_parts(
         self, target: Target, names: list[str], titles: dict[str, str]
     ) -> Iterator[Block]:
-        manifest = read_manifest(self._project, target.text("deploy.asset"))
+        manifest = read_manifest(self._project.tree, target.text("deploy.asset"))
         parts = {
             "picker": self._overview,
             "requirements": self._requirements,
