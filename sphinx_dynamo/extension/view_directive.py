@@ -1,4 +1,4 @@
-"""What every directive and role that shows a view shares: its `Use`, its inputs, its assets."""
+"""What every directive and role that shows a view shares: its `Use` and its assets."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
@@ -15,6 +15,8 @@ from sphinx.util.osutil import copyfile
 from sphinx_dynamo.extension.state import current_record, project_of, records, site_root
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.workspace.cache import query
+from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.extension.view_nodes import NodePrinter
 lazy from sphinx_dynamo.views.blocks import Block, Inline
 
@@ -105,11 +107,8 @@ def _argument_position(
     env: BuildEnvironment, path: str, line: int, name: str, argument: str
 ) -> tuple[int, int]:
     """Docutils knows no columns, and for a role only the line where its paragraph starts."""
-    project = project_of(env)
     try:
-        lines = project.cache.once(
-            f"source-lines:{path}", lambda: project.tree.read_text(path).split("\n")
-        )
+        lines = _lines(project_of(env).tree, path)
     except InputError:
         return line, 1
     for number, text in enumerate(lines[line - 1 : line + _LONGEST_PARAGRAPH], line):
@@ -119,10 +118,9 @@ def _argument_position(
     return line, 1
 
 
-def note_inputs(env: BuildEnvironment, files: Iterable[str]) -> None:
-    """Read the page again when one of these repository files changes, goes or appears."""
-    for file in files:
-        env.note_dependency(project_of(env).tree.absolute(file))
+@query
+def _lines(tree: Tree, path: str) -> list[str]:
+    return tree.read_text(path).split("\n")
 
 
 def add_assets(app: Sphinx, use_names: Collection[str], *files: Path) -> None:

@@ -7,19 +7,17 @@ from sphinx_dynamo.matrix.model import Cell
 from sphinx_dynamo.matrix.status_words import status_meant_by
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.spelling import nearest
-from sphinx_dynamo.parsing.values.sources import NoValue, Query, SourceValues
+from sphinx_dynamo.parsing.values.sources import SELECTORS, Source, SourceError, read_values
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 from sphinx_dynamo.views.blocks import Inline, joined
 
 UNKNOWN = Cell("unknown")
 """Stands in for a faulty cell, so that the page claims nothing."""
 
-_SELECTORS = ("requirement", "key", "pattern")
-
 
 class CellReader:
-    def __init__(self, fields: FieldReader, sources: SourceValues, statuses: Collection[str]):
-        self._fields, self._sources = fields, sources
+    def __init__(self, fields: FieldReader, statuses: Collection[str]):
+        self._fields = fields
         self._statuses = {name.casefold(): name for name in statuses}
 
     def status_cell(self, key: Text, node: Node, default: Cell | None) -> Cell:
@@ -73,7 +71,7 @@ class CellReader:
                 fields.fault(table.key("text"), "a cell takes text or from, not both")
             text = self._fetched(table, file)
         else:
-            for selector in filter(table.text, _SELECTORS):
+            for selector in filter(table.text, SELECTORS):
                 fields.fault(table.key(selector), f"{selector} needs from, the file to read")
         since = str(table.text("since") or "")
         return Cell(None, text, fields.notes(table), fields.link(table), since)
@@ -81,10 +79,11 @@ class CellReader:
     def _fetched(self, table: Table, file: Text) -> Inline:
         _, line, column = self._fields.place(file)
         self._fields.links.append(Link(LinkKind.PATH, str(file), line, column, base=""))
-        selectors = (value and str(value) for value in map(table.text, _SELECTORS))
+        selectors = (value and str(value) for value in map(table.text, SELECTORS))
         try:
-            return (", ".join(self._sources.values(Query(str(file), *selectors))),)
-        except NoValue as error:
+            values = read_values(self._fields.tree, Source(str(file), *selectors))
+            return (", ".join(value.text for value in values),)
+        except SourceError as error:
             self._fields.fault(text_of(table.get(error.field)) or file, str(error))
             return ("?",)
 

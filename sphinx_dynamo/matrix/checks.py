@@ -1,35 +1,33 @@
 """Every fault of the matrices that pages use, and of those uses."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from sphinx_dynamo.matrix.uses import ROLE, TABLE, files_named
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.model.finding import Finding, InputError, restore_findings
+from sphinx_dynamo.model.finding import Finding, InputError
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 lazy from sphinx_dynamo.matrix.reader import read_matrix
 lazy from sphinx_dynamo.matrix.selection import select
 lazy from sphinx_dynamo.matrix.views import cell_view, matrix_of
 
 
 def check_matrices(project: Project, uses: Sequence[Use]) -> list[Finding]:
-    stored = project.cache.stored
-    rows = []
+    findings = []
     for path in dict.fromkeys(file.path for _, file in files_named(project, uses)):
-        rows += stored(f"matrix-findings:{path}", partial(_file_findings, project, path))
+        findings += _file_findings(project, path)
     for use in uses:
         if use.name in (TABLE, ROLE):
-            rows += stored(f"matrix-use:{use}", partial(_use_findings, project, use))
-    return list(dict.fromkeys(restore_findings(rows)))
+            findings += _use_findings(project, use)
+    return list(dict.fromkeys(findings))
 
 
-# The imports below are local because a cached run, and a site with no matrix, does without them.
-
-
+@stored
 def _file_findings(project: Project, path: str) -> list[Finding]:
     return read_matrix(project, path).findings
 
 
+@stored
 def _use_findings(project: Project, use: Use) -> list[Finding]:
     try:
         if use.name == TABLE:

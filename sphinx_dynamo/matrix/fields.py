@@ -26,7 +26,7 @@ class FieldReader:
     """A field of the wrong shape counts as absent: the file's format has reported it."""
 
     def __init__(self, tree: Tree, path: str, shared_notes: Table, problems: list[Finding]) -> None:
-        self._tree, self._path, self._problems = tree, path, problems
+        self.tree, self._path, self._problems = tree, path, problems
         self.links: list[Link] = []
         self._parsed: dict[int, Inline] = {}
         self._notes = {key: self.markdown(text_of(node)) for key, node in entries(shared_notes)}
@@ -93,4 +93,4 @@ class FieldReader:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return re.split("\r\n|[\n\r\x85\u2028\u2029]", self._tree.read_text(self._path))
+        return re.split("\r\n|[\n\r\x85\u2028\u2029]", self.tree.read_text(self._path))

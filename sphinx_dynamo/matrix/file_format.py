@@ -32,6 +32,7 @@ class Cell(_Closed):
     requirement: str | None = Field(None, description="The package whose pin to read.")
     key: str | None = Field(None, description="A dotted path into TOML, YAML or JSON.")
     pattern: str | None = Field(None, description="A regular expression; its group is the value.")
+    symbol: str | None = Field(None, description="A name that a Python file assigns.")
 
 
 class _Labelled(_Closed):

@@ -1,12 +1,12 @@
 """The links and paths that matrices hold, for the resolver to check and for moves to mend."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from sphinx_dynamo.matrix.uses import ROLE, TABLE, candidates, files_named, find_file, written_file
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind, Use
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
 lazy from sphinx_dynamo.matrix.reader import read_matrix
 
 
@@ -20,10 +20,10 @@ def matrix_links(project: Project, uses: Sequence[Use]) -> list[tuple[str, Link]
         base = None if is_own else file.folder
         found.append((use.path, Link(LinkKind.PATH, written, use.line, use.column, base=base)))
     for path in dict.fromkeys(file.path for _, file in named):
-        links = project.cache.stored(f"matrix-links:{path}", partial(_links_in, project, path))
-        found += [(path, Link(*link)) for link in links]
+        found += [(path, link) for link in _links_in(project, path)]
     return list(dict.fromkeys(found))
 
 
+@stored
 def _links_in(project: Project, path: str) -> list[Link]:
     return read_matrix(project, path).links

@@ -19,47 +19,41 @@ from sphinx_dynamo.matrix.uses import RULE
 from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.model.spelling import nearest
-from sphinx_dynamo.parsing.values.sources import SourceValues
 from sphinx_dynamo.parsing.yaml.loader import Node, Table, Text, load_yaml
 from sphinx_dynamo.parsing.yaml.validation import validate
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.views.blocks import Status
+from sphinx_dynamo.workspace.cache import query
 lazy from sphinx_dynamo.matrix.file_format import MatrixFile, Row
 
 _TRUE = ("true", "yes", "on", "t", "y", "1")
 
 
-class Reading(NamedTuple):
+class MatrixResult(NamedTuple):
     matrix: Matrix | None
     findings: list[Finding]
     links: list[Link]
-    sources: list[str]
-    """The files that its values come from."""
 
 
-def read_matrix(project: Project, path: str) -> Reading:
-    return project.cache.once(f"matrix:{path}", lambda: _read(project, path))
-
-
-def _read(project: Project, path: str) -> Reading:
+@query
+def read_matrix(project: Project, path: str) -> MatrixResult:
     problems: list[Finding] = []
     try:
         root = load_yaml(project.tree, path, problems)
     except InputError as error:
-        return Reading(None, [*problems, *error.findings], [], [])
+        return MatrixResult(None, [*problems, *error.findings], [])
     if root is None:
-        return Reading(None, [Place(path).finding(RULE, "this matrix is empty", "rows")], [], [])
+        return MatrixResult(None, [Place(path).finding(RULE, "this matrix is empty", "rows")], [])
     validate(project.tree, root, MatrixFile, RULE, problems)
     if not isinstance(root, Table) or not root.table("rows"):
-        return Reading(None, problems, [], [])
+        return MatrixResult(None, problems, [])
     fields = FieldReader(project.tree, path, root.table("notes"), problems)
-    sources = SourceValues(project)
-    matrix = _MatrixReader(root, fields, sources).read()
+    matrix = _MatrixReader(root, fields).read()
     cut = set(_keys_cut_from_text(root)) if problems else set()
     explained = {_with_comma_hint(finding, cut) for finding in problems}
     findings = sorted(explained, key=lambda finding: (*finding[2:5], finding.rule))
     links = sorted(set(fields.links), key=lambda link: (link.line, link.column))
-    return Reading(matrix, findings, links, sorted(sources.files))
+    return MatrixResult(matrix, findings, links)
 
 
 def _keys_cut_from_text(node: Node) -> Iterator[Place]:
@@ -79,13 +73,13 @@ def _with_comma_hint(finding: Finding, cut: set[Place]) -> Finding:
 
 
 class _MatrixReader:
-    def __init__(self, root: Table, fields: FieldReader, sources: SourceValues) -> None:
+    def __init__(self, root: Table, fields: FieldReader) -> None:
         self._root, self._fields = root, fields
         self._statuses = dict(BUILT_IN_STATUSES)
         for key, node in entries(root.table("statuses")):
             name = key.casefold() if key.casefold() in BUILT_IN_STATUSES else str(key)
             self._statuses[name] = self._status_kind(name, node)
-        self._cells = CellReader(fields, sources, self._statuses)
+        self._cells = CellReader(fields, self._statuses)
         self._symmetric = (root.text("symmetric") or "").lower() in _TRUE
         self._rows = self._axes("rows")
         self._columns = self._rows if self._symmetric else self._axes("columns")

@@ -134,6 +134,15 @@ def test_a_new_pin_reaches_an_incremental_build(tmp_path):
     assert "Needs Alpha 1.21 today." in build.read("sentence.txt")
 
 
+@pytest.mark.parametrize("file", ["pyproject.toml", "data/m.yaml"])
+def test_a_file_that_comes_back_reaches_an_incremental_build(tmp_path, file):
+    repo = make_site(tmp_path)
+    (repo.root / file).unlink()
+    assert repo.build(builder="text").status == 1
+    build = clean_build(repo.write({file: SITE[file]}), builder="text")
+    assert "Needs Alpha 1.20 today." in build.read("sentence.txt")
+
+
 def test_build_and_check_report_the_same_faults_once(tmp_path):
     repo = make_site(tmp_path).write(
         {

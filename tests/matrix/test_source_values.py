@@ -88,7 +88,7 @@ def test_value(ask, cell, value):
         ("from: Dockerfile, pattern: NOPE", "the pattern gives no value in Dockerfile"),
         ("from: Dockerfile, pattern: (", "bad regular expression"),
         ("from: Dockerfile, pattern: (A)(R)", "a pattern may have one group"),
-        ("from: Dockerfile", "from needs one of requirement, key and pattern"),
+        ("from: Dockerfile", "from needs one of requirement, key, pattern and symbol"),
         ("from: Dockerfile, pattern: a, key: b", "from needs one of"),
         ("from: dockerfile, pattern: a", "dockerfile; did you mean Dockerfile?"),
         ("from: ../outside.txt, pattern: .+", "is not a file of the repository"),

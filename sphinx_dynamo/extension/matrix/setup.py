@@ -11,17 +11,16 @@ from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.extension.matrix.elements import setup_elements
 from sphinx_dynamo.extension.matrix.print_output import FitGridsToPaper
-from sphinx_dynamo.extension.state import project_of
-from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_assets, note_inputs
-from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE, candidates, find_file
-from sphinx_dynamo.model.document import Use
+from sphinx_dynamo.extension.state import project_of, records
+from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_assets
+from sphinx_dynamo.matrix.fingerprints import fingerprint
+from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE
 from sphinx_dynamo.model.finding import InputError
 lazy from sphinx_dynamo.catalog.views.recipe_matrix import recipe_matrix_view
 lazy from sphinx_dynamo.extension.catalog.generated import site_plan
-lazy from sphinx_dynamo.matrix.reader import read_matrix
 lazy from sphinx_dynamo.matrix.views import cell_view, table_view
 
-# The views are imported on first use, so that a site with no matrix does not load them.
+_FINGERPRINTS = "dynamo_matrices"
 
 
 class SupportMatrix(ViewDirective):
@@ -29,7 +28,6 @@ class SupportMatrix(ViewDirective):
 
     def run(self) -> list[nodes.Node]:
         use = self.record_use()
-        _note_matrix(self.env, use)
         try:
             return self.show([table_view(project_of(self.env), use)])
         except InputError:
@@ -53,19 +51,29 @@ class Support(ViewRole):
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         use = self.record_use(self.text.strip())
-        _note_matrix(self.env, use)
         try:
             return self.show(cell_view(project_of(self.env), use)), []
         except InputError:
             return self.show(("?",)), []
 
 
-def _note_matrix(env: BuildEnvironment, use: Use) -> None:
+def _fingerprints(env: BuildEnvironment) -> dict[str, list[str]]:
+    """Of the matrices on each page. Sphinx's own dependencies miss a file that appears."""
     project = project_of(env)
-    if file := find_file(project, use):
-        note_inputs(env, [file.path, *read_matrix(project, file.path).sources])
-    else:
-        note_inputs(env, [candidates(use)[0].path])
+    return {
+        docname: [fingerprint(project, use) for use in uses]
+        for docname, record in records(env).items()
+        if (uses := [use for use in record.uses if use.name in (TABLE, ROLE)])
+    }
+
+
+def _outdated_pages(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
+    before = vars(env).get(_FINGERPRINTS, {})
+    return [page for page, now in _fingerprints(env).items() if now != before.get(page)]
+
+
+def _remember_matrices(app: Sphinx, env: BuildEnvironment) -> None:
+    vars(env)[_FINGERPRINTS] = _fingerprints(env)
 
 
 def setup_matrix(app: Sphinx) -> None:
@@ -73,5 +81,7 @@ def setup_matrix(app: Sphinx) -> None:
     app.add_directive(RECIPE_TABLE, RecipeMatrix)
     app.add_role("support", Support())
     app.add_post_transform(FitGridsToPaper)
+    app.connect("env-get-outdated", _outdated_pages)
+    app.connect("env-updated", _remember_matrices)
     setup_elements(app)
     add_assets(app, (TABLE, RECIPE_TABLE, ROLE), Path(__file__).with_name("dynamo-matrix.css"))

@@ -1,11 +1,16 @@
 """The versions that a `pyproject.toml` or a requirements file asks for."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-lazy from packaging.requirements import InvalidRequirement, Requirement
+lazy from packaging.requirements import InvalidRequirement
+lazy from packaging.requirements import Requirement as ParsedRequirement
+lazy from packaging.specifiers import InvalidSpecifier, SpecifierSet
 lazy from packaging.utils import canonicalize_name
+
+from sphinx_dynamo.model.finding import Place
+from sphinx_dynamo.parsing.values.data import Data
 
 _LISTS = (
     "project.dependencies",
@@ -17,78 +22,74 @@ _LISTS = (
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
-class Pins:
-    """The versions of each package, however its name is spelt. No version is ""."""
-
-    def __init__(self) -> None:
-        self._versions: dict[str, list[str]] = {}
+class Requirement(NamedTuple):
+    name: str
+    """In its canonical spelling."""
+    specifier: str
+    place: Place
 
     @property
-    def names(self) -> list[str]:
-        return list(self._versions)
-
-    def __contains__(self, name: str) -> bool:
-        return _canonical(name) in self._versions
-
-    def __getitem__(self, name: str) -> list[str]:
-        return self._versions[_canonical(name)]
-
-    def add(self, name: str, version: str) -> None:
-        self._versions.setdefault(_canonical(name), []).append(version)
-
-    def add_requirement(self, line: str) -> None:
+    def version(self) -> str:
+        """`1.2` for `==1.2`, any other range whole, and nothing where any version will do."""
         try:
-            requirement = Requirement(line)
-        except InvalidRequirement:  # an option, a path or a URL
-            return
-        clauses = sorted(requirement.specifier, key=lambda c: (c.operator[0] != ">", str(c)))
-        exact = [clause.version for clause in clauses if clause.operator in ("==", "===")]
-        is_pinned = len(exact) == 1 and not (exact[0].endswith("*") and len(clauses) > 1)
-        self.add(requirement.name, exact[0] if is_pinned else ",".join(map(str, clauses)))
+            specifiers = SpecifierSet(self.specifier)
+        except InvalidSpecifier:  # Poetry's `^3.1`
+            return self.specifier
+        clauses = sorted(specifiers, key=lambda clause: (clause.operator[0] != ">", str(clause)))
+        exact = {clause.version for clause in clauses if clause.operator in ("==", "===")}
+        is_pinned = len(exact) == 1 and not (min(exact).endswith("*") and len(clauses) > 1)
+        return exact.pop() if is_pinned else ",".join(dict.fromkeys(map(str, clauses)))
 
 
-def pins_of(requirements: Any) -> Pins:
-    """From requirement strings in any nest of lists and tables."""
-    pins = Pins()
-    for line in _strings(requirements):
-        pins.add_requirement(line)
-    return pins
-
-
-def pins_in_pyproject(data: dict[str, Any]) -> Pins:
-    pins = pins_of([_table(data, key) for key in _LISTS])
-    poetry = _table(data, "tool.poetry")
-    groups = _table(poetry, "group")
-    for group in (poetry, *(groups.values() if isinstance(groups, dict) else ())):
-        wanted = _table(group, "dependencies")
-        for name, value in wanted.items() if isinstance(wanted, dict) else ():
-            for choice in value if isinstance(value, list) else [value]:
-                version = choice.get("version", "") if isinstance(choice, dict) else choice
-                pins.add(name, "" if version == "*" else str(version).removeprefix("=="))
-    return pins
-
-
-def requirement_lines(text: str) -> Iterator[str]:
-    """The logical lines of a requirements file, without comments and hashes."""
-    for line in text.replace("\\\n", "").split("\n"):
-        yield re.split(r"\s--", _COMMENT.sub("", line).strip())[0].strip()
-
-
-def _canonical(name: str) -> str:
+def package_name(name: str) -> str:
     return canonicalize_name(name.partition("[")[0].strip())
 
 
-def _table(data: Any, key: str) -> Any:
-    for step in key.split("."):
-        data = data.get(step) if isinstance(data, dict) else None
-    return data
+def parse_requirement(line: str, place: Place) -> Iterator[Requirement]:
+    """Nothing for an option, a path or a URL."""
+    try:
+        parsed = ParsedRequirement(line)
+    except InvalidRequirement:
+        return
+    yield Requirement(package_name(parsed.name), str(parsed.specifier), place)
 
 
-def _strings(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict):
-        yield from _strings([value for key, value in data.items() if key != "include-group"])
-    elif isinstance(data, list):
-        for item in data:
-            yield from _strings(item)
+def requirements_in(nest: Iterable[Data]) -> Iterator[Requirement]:
+    """From the requirement strings in any nest of lists and tables."""
+    for data in nest:
+        yield from parse_requirement(data.text, data.place)
+        yield from requirements_in(v for key, v in data.children.items() if key != "include-group")
+
+
+def pyproject_requirements(root: Data) -> Iterator[Requirement]:
+    yield from requirements_in(data for key in _LISTS for data in root.under(key))
+    groups = [group for x in root.under("tool.poetry.group") for group in x.children.values()]
+    for group in (*root.under("tool.poetry"), *groups):
+        for table in group.under("dependencies"):
+            for name, wanted in table.children.items():
+                for choice in wanted.children.values() if wanted.kind == "list" else [wanted]:
+                    version = choice.children.get("version", choice)
+                    specifier = "" if version.text == "*" else version.text
+                    yield Requirement(package_name(name), specifier, version.place)
+
+
+def constrained(wanted: list[Requirement], constraints: list[Requirement]) -> list[Requirement]:
+    """One package's requirements, each narrowed by each constraint on it."""
+    if not wanted or not constraints:
+        return wanted or constraints
+    return [
+        limit._replace(specifier=",".join(filter(None, (own.specifier, limit.specifier))))
+        for own in wanted
+        for limit in constraints
+    ]
+
+
+def requirement_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each logical line of a requirements file, with its number, less comments and hashes."""
+    number = 1
+    for line in re.split(r"(?<!\\)\n", text):
+        yield (
+            number,
+            re.split(r"\s--", _COMMENT.sub("", line.replace("\\\n", "")).strip())[0].strip(),
+        )
+        number += line.count("\n") + 1
