@@ -7,8 +7,9 @@ from sphinx_dynamo.cli.console import open_survey
 from sphinx_dynamo.model.finding import UsageError
 lazy from sphinx_dynamo.catalog.format.schema import json_schema as catalog_schema
 lazy from sphinx_dynamo.catalog.new_recipe import new_recipe
-lazy from sphinx_dynamo.matrix.new_matrix import new_matrix
+lazy from sphinx_dynamo.matrix.new_matrix import plan_matrix
 lazy from sphinx_dynamo.matrix.schema import json_schema as matrix_schema
+lazy from sphinx_dynamo.workspace.writing import carry_out
 
 
 def run_new_recipe(options: Namespace) -> int:
@@ -26,8 +27,9 @@ def run_new_matrix(options: Namespace) -> int:
         raise UsageError("--from takes a page and a line of its table, as in README.md:42")
     with open_survey(options) as survey:
         tree = survey.project.tree
-        new_matrix(survey.project, tree.path_of(options.file), tree.path_of(page), int(line))
-        print(f"Wrote {tree.path_of(options.file)}")
+        file = tree.path_of(options.file)
+        carry_out(tree, plan_matrix(survey.project, file, tree.path_of(page), int(line)))
+        print(f"Wrote {file}")
     return 0
 
 

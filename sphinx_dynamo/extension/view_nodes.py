@@ -109,6 +109,11 @@ def _paragraph(block: view.Paragraph, printer: NodePrinter) -> list[nodes.Node]:
 
 
 @block_nodes.register
+def _group(block: view.Group, printer: NodePrinter) -> list[nodes.Node]:
+    return printer.blocks(block.blocks)
+
+
+@block_nodes.register
 def _section(block: view.Section, printer: NodePrinter) -> list[nodes.Node]:
     title = str(block.title)
     if not printer.allows_sections:

@@ -3,11 +3,11 @@
 import re
 from functools import cached_property
 
-from sphinx_dynamo.matrix.inline_markdown import Destination, parse_inline
 from sphinx_dynamo.matrix.uses import RULE
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Finding, Place
 from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.markup.inline import Destination, parse_inline
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 from sphinx_dynamo.parsing.yaml.positions import ScalarPlaces
 from sphinx_dynamo.views.blocks import Code, Inline, WrittenLink, is_script_link
@@ -23,7 +23,7 @@ def entries(table: Table) -> list[tuple[Text, Node]]:
 
 
 class FieldReader:
-    """A field of the wrong shape counts as absent: the file's format has reported it."""
+    """Treats a field of the wrong type as absent, since validation has reported it."""
 
     def __init__(self, tree: Tree, path: str, shared_notes: Table, problems: list[Finding]) -> None:
         self.tree, self._path, self._problems = tree, path, problems

@@ -1,4 +1,4 @@
-"""The shape of a matrix file. It judges files and gives the JSON Schema; `reader` gives meaning."""
+"""The keys and types of a matrix file, for validation and for the JSON Schema."""
 
 from typing import Annotated, Literal
 

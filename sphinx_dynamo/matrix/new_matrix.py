@@ -1,17 +1,17 @@
 """Starts a matrix file from a table that a page already has."""
 
-import os
 import re
 
 import yaml
 
 from sphinx_dynamo.matrix.importing.matrix_data import matrix_data
 from sphinx_dynamo.matrix.importing.page_cells import PageCells
-from sphinx_dynamo.matrix.importing.page_tables import table_at
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError, UsageError
+from sphinx_dynamo.parsing.tables.pages import table_at
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.planned_tree import PlannedTree
 
 
 class _TextDumper(yaml.SafeDumper):
@@ -26,13 +26,15 @@ class _TextDumper(yaml.SafeDumper):
         return True
 
 
-def new_matrix(project: Project, file: str, page: str, line: int) -> None:
-    """Both paths are repository paths. Raises UsageError, and never overwrites."""
+def plan_matrix(project: Project, file: str, page: str, line: int) -> PlannedTree:
+    """Both paths are repository paths. Raises UsageError, as for a file that exists."""
     tree = project.tree
     if paths.suffix(file) not in YAML_SUFFIXES:
         raise UsageError(f"{file}: a matrix file ends in .yaml or .yml")
     if paths.is_outside(tree.real(file)):
         raise UsageError(f"{file} lies outside the repository")
+    if tree.kind(file) or file in tree.symlinks:
+        raise UsageError(f"{file} exists already")
     page = tree.real(page)
     try:
         lines = re.split(r"\r\n?|\n", tree.read_text(page))
@@ -48,12 +50,6 @@ def new_matrix(project: Project, file: str, page: str, line: int) -> None:
         default_flow_style=None,
         width=2**20,
     )
-    location = tree.absolute(file)
-    try:
-        os.makedirs(os.path.dirname(location), exist_ok=True)
-        with open(location, "x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
-    except FileExistsError as error:
-        raise UsageError(f"{file} exists already") from error
-    except OSError as error:
-        raise UsageError(f"{file} cannot be written: {error.strerror}") from error
+    plan = PlannedTree(tree)
+    plan.write(file, text)
+    return plan

@@ -27,6 +27,7 @@ class Selection(NamedTuple):
 
 
 def listed(names: Collection[str]) -> str:
+    """The first few names, for a message."""
     more = len(names) - _NAMED_IN_A_MESSAGE
     shown = ", ".join(name for name, _ in zip(names, range(_NAMED_IN_A_MESSAGE), strict=False))
     return shown + (f" and {more} more" if more > 0 else "")
@@ -67,8 +68,8 @@ def _chosen(
             known.setdefault(plain_text(axis.group), []).append(axis)
     known |= {axis.id: [axis] for axis in axes.values()}
     wanted: list[str] = []
-    for piece in [names] if names in known else names.strip("[]").split(","):  # or a YAML list
-        name = " ".join(piece.split())
+    for part in [names] if names in known else names.strip("[]").split(","):  # or a YAML list
+        name = " ".join(part.split())
         is_several = name not in known and (not name or any(w in known for w in name.split()))
         wanted += name.split() if is_several else [name]
     faults += [unknown(use, kind, name, known) for name in wanted if name not in known]

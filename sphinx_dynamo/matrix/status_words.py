@@ -2,6 +2,8 @@
 
 import re
 
+from sphinx_dynamo.parsing.tables.cell_markup import SHORTCODES
+
 _SPELLINGS = {
     "yes": "✅ ✔ ✓ ☑ 🟢; yes, y, true, supported, fully supported, full, available, "
     "stable, ga, done",
@@ -17,14 +19,6 @@ _SPELLINGS = {
 }
 AMBIGUOUS = {"y", "n", "na", "full", "stable", "ga", "done", "soon", "preview", "beta", *"—–-!?"}
 """These alone do not show that a column holds statuses."""
-SHORTCODES = {
-    ":white_check_mark:": "✅",
-    ":heavy_check_mark:": "✅",
-    ":warning:": "⚠",
-    ":construction:": "🚧",
-    ":x:": "❌",
-    ":question:": "❓",
-}
 SYMBOLS = {
     symbol: status
     for status, spellings in _SPELLINGS.items()

@@ -16,9 +16,9 @@ TABLE, ROLE, RECIPE_TABLE = "support-matrix", "role:support", "recipe-matrix"
 
 class NamedFile(NamedTuple):
     path: str
-    """With symlinks followed, since its links are relative to the real file."""
+    """The real path, since the links in a matrix are relative to the real file."""
     folder: str
-    """Where the name as written starts from."""
+    """The folder that the written name is relative to."""
 
 
 def fault(use: Use, message: str, target: str, fix: str | None = None) -> InputError:

@@ -8,6 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sphinx_dynamo.model.finding import Place
+from sphinx_dynamo.model.inline import Code as Code
+from sphinx_dynamo.model.inline import Emphasis as Emphasis
+from sphinx_dynamo.model.inline import Inline as Inline
+from sphinx_dynamo.model.inline import Span as Span
+from sphinx_dynamo.model.inline import Strong as Strong
 
 _SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
 
@@ -15,28 +20,6 @@ _SCRIPT_SCHEMES = ("javascript:", "vbscript:", "data:")
 def is_script_link(target: str) -> bool:
     """Whether following the link would run code. Browsers skip blanks and controls in a scheme."""
     return re.sub(r"[\x00-\x20]", "", target).lower().startswith(_SCRIPT_SCHEMES)
-
-
-class Span:
-    """Inline content other than plain text."""
-
-
-type Inline = tuple[str | Span, ...]
-
-
-@dataclass(frozen=True)
-class Code(Span):
-    text: str
-
-
-@dataclass(frozen=True)
-class Strong(Span):
-    content: Inline
-
-
-@dataclass(frozen=True)
-class Emphasis(Span):
-    content: Inline
 
 
 @dataclass(frozen=True)
@@ -109,6 +92,13 @@ class Block:
 @dataclass(frozen=True)
 class Paragraph(Block):
     content: Inline
+
+
+@dataclass(frozen=True)
+class Group(Block):
+    """Blocks that belong together. Only HTML shows that they do."""
+
+    blocks: tuple[Block, ...]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ class MarkdownPrinter:
         match block:
             case view.Paragraph():
                 return self.paragraph(block.content)
+            case view.Group():
+                return self.blocks(block.blocks)
             case view.Section():
                 return self.section(block)
             case view.Bullets():

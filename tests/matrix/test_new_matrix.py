@@ -3,12 +3,13 @@
 import pytest
 import yaml
 
-from sphinx_dynamo.matrix.new_matrix import new_matrix
+from sphinx_dynamo.matrix.new_matrix import plan_matrix
 from sphinx_dynamo.model.finding import UsageError
 
 
 def imported(repo, text, line=1, page="README.md"):
-    new_matrix(repo.write({page: text}).project, "docs/m.yaml", page, line)
+    run = repo.write({page: text}).run("new", "matrix", "docs/m.yaml", "--from", f"{page}:{line}")
+    assert run.status == 0, run
     assert repo.faults() == []
     return yaml.load(repo.read("docs/m.yaml"), yaml.BaseLoader)
 
@@ -217,5 +218,5 @@ def test_refusals(repo, file, page, line, message):
     text = "# T\n\n|a|b|\n|-|-|\n|x|✅|\n\n|a|b|\n|-|-|\n\n|a|\n|-|\n|x|\n"
     repo.write({"a.md": text, "taken.yaml": "mine"})
     with pytest.raises(UsageError, match=message):
-        new_matrix(repo.project, file, page, line)
+        plan_matrix(repo.project, file, page, line)
     assert (repo.read("taken.yaml"), (repo.root / "m.yaml").exists()) == ("mine", False)

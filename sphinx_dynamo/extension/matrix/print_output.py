@@ -1,4 +1,4 @@
-"""Paper and terminals cannot scroll, so there a wide grid becomes several narrower tables."""
+"""Splits a wide grid into several narrower tables for print and text output."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,7 @@ PAGE_CHARACTERS = 100
 _CELL_BORDER = 3
 
 
-class FitGridsToPaper(SphinxPostTransform):
+class SplitWideGrids(SphinxPostTransform):
     default_priority = 300  # links are resolved by now, so their copies are not judged again
     formats = ("latex", "text", "man", "texinfo")
 

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.extension.matrix.elements import setup_elements
-from sphinx_dynamo.extension.matrix.print_output import FitGridsToPaper
+from sphinx_dynamo.extension.matrix.print_output import SplitWideGrids
 from sphinx_dynamo.extension.state import project_of, records
 from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_assets
 from sphinx_dynamo.matrix.fingerprints import fingerprint
@@ -80,7 +80,7 @@ def setup_matrix(app: Sphinx) -> None:
     app.add_directive(TABLE, SupportMatrix)
     app.add_directive(RECIPE_TABLE, RecipeMatrix)
     app.add_role("support", Support())
-    app.add_post_transform(FitGridsToPaper)
+    app.add_post_transform(SplitWideGrids)
     app.connect("env-get-outdated", _outdated_pages)
     app.connect("env-updated", _remember_matrices)
     setup_elements(app)

@@ -5,9 +5,9 @@ from collections import Counter
 from typing import Any
 
 from sphinx_dynamo.matrix.importing.page_cells import PageCell, PageCells, read_status, unwrapped
-from sphinx_dynamo.matrix.importing.page_tables import PageTable
 from sphinx_dynamo.matrix.model import BUILT_IN_STATUSES
 from sphinx_dynamo.model.finding import UsageError
+from sphinx_dynamo.parsing.tables.pages import PageTable
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 

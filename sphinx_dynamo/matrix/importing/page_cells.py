@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sphinx_dynamo.matrix.importing.dialects import DOCUMENT_SCHEME, as_markdown
-from sphinx_dynamo.matrix.inline_markdown import Destination, parse_inline
 from sphinx_dynamo.matrix.status_words import AMBIGUOUS, SYMBOLS, WORDS
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Place
+from sphinx_dynamo.parsing.markup.inline import Destination, parse_inline
+from sphinx_dynamo.parsing.tables.cell_markup import DOCUMENT_SCHEME, as_markdown
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 from sphinx_dynamo.workspace.tree import Tree
 

@@ -1,24 +1,15 @@
-"""Markdown as GitHub renders it. MyST and MDX build on this; only this module knows pyromark."""
+"""Markdown as GitHub renders it. MyST and MDX build on this."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import Any
-
-import pyromark
 
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.parsing.markup.collector import BARE_URL, Collector, blanked
+from sphinx_dynamo.parsing.markup.commonmark import PAGE_PARSER, Events
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.parsing.markup.html import Span, scan_html
 
-Events = Iterator[tuple[Any, Any]]
-
-_PARSER = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-)
 _DESTINATION = rb"[\s>]*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]++|\\.?)*+))"
 _INLINE_DESTINATION = re.compile(rb"\]\(" + _DESTINATION)
 _DEFINITION = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:" + _DESTINATION, re.S)
@@ -60,7 +51,7 @@ class MarkdownScanner:
         """Scan text that starts at the offset `base` of the file."""
         outer, self._markup = self._markup, []
         text = data.decode()
-        events: Events = _PARSER.events_with_range(text)
+        events: Events = PAGE_PARSER.events_with_range(text)
         take = self._markup.append
         # The hottest loop of `check`: most events must leave it after one or two tests.
         for event, span in events:
@@ -194,7 +185,7 @@ class MarkdownScanner:
         return text
 
     def _definitions(self, text: str, base: int) -> None:
-        for label, definition in _PARSER.reference_definitions(text).items():
+        for label, definition in PAGE_PARSER.reference_definitions(text).items():
             self._defined.add(label.lower())
             span = (base + definition["span"]["start"], base + definition["span"]["end"])
             self._markup.append(span)

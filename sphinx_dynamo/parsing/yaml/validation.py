@@ -18,7 +18,7 @@ Prose = Annotated[str, PROSE]
 """A field of sentences, where ` #12` is more likely lost text than a comment."""
 
 NEAR_MISS = 75
-"""How alike, in percent, an unknown name must be to a known one to count as a slip."""
+"""How alike, in percent, an unknown name must be to a known one to count as a typo."""
 
 _CUTTING_COMMENT = re.compile(r"[ \t]+(#(?!#|TODO|FIXME|NOTE)\S.*)")
 _SHAPES = {

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from textwrap import dedent
 from typing import NamedTuple
 
-from sphinx_dynamo.matrix.importing.dialects import as_markdown
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
+from sphinx_dynamo.parsing.tables.cell_markup import as_markdown
 from sphinx_dynamo.workspace.tree import Tree
 
 _DIRECTIVE = re.compile(

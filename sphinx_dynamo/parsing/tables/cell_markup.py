@@ -2,8 +2,14 @@
 
 import re
 
-from sphinx_dynamo.matrix.status_words import SHORTCODES
-
+SHORTCODES = {
+    ":white_check_mark:": "✅",
+    ":heavy_check_mark:": "✅",
+    ":warning:": "⚠",
+    ":construction:": "🚧",
+    ":x:": "❌",
+    ":question:": "❓",
+}
 DOCUMENT_SCHEME = "doc:"
 """Stands before the target of a `doc` role, which lacks its file's suffix."""
 

@@ -1,14 +1,14 @@
 """Reads a label or a note. Only inline markup counts: `1.`, `#` and `<b>` stay text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-lazy import pyromark
 lazy from linkify_it import LinkifyIt
 
-from sphinx_dynamo.views.blocks import Code, Emphasis, Inline, Span, Strong, plain_text
+from sphinx_dynamo.model.inline import Code, Emphasis, Inline, Span, Strong
+lazy from sphinx_dynamo.parsing.markup.commonmark import plain_events
 
 _MAY_BE_MARKUP = re.compile(r"[*_`\[&\\]|://|<mailto:")
 _DESTINATION = re.compile(rb"\]\(\s*+(?:<((?:[^<>\\]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
@@ -39,15 +39,9 @@ def parse_inline(
 
 class _InlineReader:
     def __init__(self, text: str, make_link: MakeLink, definitions: dict[str, str]) -> None:
-        def define(link: Any) -> tuple[str, str] | None:
-            url = definitions.get(link["reference"].lower())
-            return None if url is None else (url, "")
-
         source = _LEAD_IN + re.sub(r"[\r\n]", " ", text)
         self._data, self._make_link = source.encode(), make_link
-        self._events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
-            source, merge_text=True, broken_link_callback=define
-        )
+        self._events = plain_events(source, definitions)
         self._end = self._counted_bytes = self._counted_characters = 0
 
     def content(self) -> Inline:
@@ -96,7 +90,7 @@ class _InlineReader:
             match := _DESTINATION.search(self._data, self._end, end - 1)
         ):
             start, written = match.start(match.lastindex or 0), match[match.lastindex or 0].decode()
-        shown = content if plain_text(content) else (url,)
+        shown = content or (url,)
         return self._make_link(shown, Destination(url, written, self._offset(start)))
 
     def _with_urls(self, text: str, span: Any) -> list[str | Span]:

@@ -1,0 +1,1 @@
+"""The tables of a page, in any of its syntaxes, with their cells as Markdown."""
