@@ -5,6 +5,7 @@ import re
 from sphinx_dynamo.model.document import OPAQUE, ORPHAN, LinkKind
 from sphinx_dynamo.model.finding import InputError, Place
 from sphinx_dynamo.parsing.markup.collector import Collector, blanked
+from sphinx_dynamo.parsing.markup.commonmark import Events
 from sphinx_dynamo.parsing.markup.directives import (
     Body,
     Directive,
@@ -17,7 +18,7 @@ from sphinx_dynamo.parsing.markup.directives import (
 )
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.parsing.markup.html import Span
-from sphinx_dynamo.parsing.markup.markdown import Events, MarkdownScanner
+from sphinx_dynamo.parsing.markup.markdown import MarkdownScanner
 from sphinx_dynamo.parsing.markup.rst import scan_rst
 
 MAX_NESTING = 50
