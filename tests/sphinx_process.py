@@ -1,9 +1,12 @@
 """Runs `sphinx-build` in a process of its own that has Sphinx imported already, to save time."""
 
+import logging
 import multiprocessing
 import os
 import sys
 import tempfile
+import time
+import warnings
 from pathlib import Path
 
 from sphinx.application import builtin_extensions
@@ -32,4 +35,7 @@ def _run(arguments, folder, environment, logs):
     os.environ.update(environment)
     for stream, log in enumerate(logs, 1):
         os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), stream)
+    logging._startTime = time.time_ns()  # as in a process that starts now
+    for category in (DeprecationWarning, PendingDeprecationWarning):
+        warnings.filterwarnings("error", category=category, module=r"sphinx_dynamo\b")
     sys.exit(main(arguments))

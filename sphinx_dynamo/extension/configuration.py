@@ -4,6 +4,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from sphinx_dynamo.extension.sphinx_internals import unregistered_values
 from sphinx_dynamo.extension.state import project_of, set_project
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX, overlay
@@ -34,8 +35,7 @@ def _reopen_project(app: Sphinx, *_: Any) -> list[str]:
 
 def _stated_values(app: Sphinx) -> dict[str, Any]:
     config = app.config
-    # Sphinx has no public list of the names in conf.py, and a misspelt one is never registered.
-    unknown = {name: value for name, value in config._raw_config.items() if name not in config}
+    unknown = unregistered_values(config)
     known = {CONF_PREFIX + name: config[CONF_PREFIX + name] for name in ABOUT}
     for name in _LISTS:
         if isinstance(config.overrides.get(name), str):  # as in -D dynamo_unlisted=a,b

@@ -13,7 +13,7 @@ from sphinx_dynamo.sites.sphinx.sources import MARKDOWN_EXTENSIONS
 
 def setup_extension(app: Sphinx) -> None:
     # Only one extension may claim `.md` files.
-    if not set(app.config.extensions) & (set(MARKDOWN_EXTENSIONS) - {"myst_parser"}):
+    if not {*app.config.extensions, *app.extensions} & (set(MARKDOWN_EXTENSIONS) - {"myst_parser"}):
         app.setup_extension("myst_parser")
     app.setup_extension("sphinx_design")
     setup_configuration(app)

@@ -1,5 +1,7 @@
 """Which web address and default branch a clone stands for."""
 
+from urllib.parse import urljoin
+
 from sphinx_dynamo.model.hosting import Forge, Hosting, forge_of, web_address
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.workspace.git import Git
@@ -32,3 +34,15 @@ def _hosted_remote(git: Git, stated_url: str | None) -> tuple[str, str | None]:
 def _local_default_branch(git: Git) -> str:
     names = git.ask("branch", "--format=%(refname:lstrip=2)", "--list", "main", "master")
     return names.split()[0] if names else "main"
+
+
+def submodule_hosting(git: Git, folder: str, parent: Hosting | None) -> Hosting | None:
+    """Where readers find a submodule, at the commit that the repository pins."""
+    rows = (git.ask("config", "--file", ".gitmodules", "--list", "-z") or "").split("\0")
+    values = dict(row.partition("\n")[::2] for row in rows)
+    key = next((k for k, v in values.items() if k.endswith(".path") and v == folder), "")
+    location = values.get(key.removesuffix("path") + "url", "")
+    if parent and location.startswith(("./", "../")):
+        location = urljoin(parent.url + "/", location)
+    url, commit = web_address(location), git.ask("rev-parse", "--verify", f":0:{folder}")
+    return Hosting(url, commit, "HEAD") if url and commit and forge_of(url) else None

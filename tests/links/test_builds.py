@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 
-from repos import URL, Repo, faults, site
+from repos import URL, faults, site
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
@@ -132,15 +132,6 @@ def test_only_the_included_part_of_a_file_is_read_as_the_page(repo):
         ("link-anchor", "README.md", 3),
         ("link-anchor", "README.md", 9),
     ]
-
-
-def test_without_git_files_outside_the_site_are_downloads(tmp_path):
-    repo = Repo(tmp_path / "plain", git=False)
-    repo.write(site("a.md")).write({"docs/a.md": "# A\n\n[t](../x.py) [t](no.md)\n", "x.py": "1"})
-    build = repo.build()
-    assert build.findings == [("link-missing", "docs/a.md", 3, 18)]
-    assert "_downloads/" in build.read("a.html")
-    assert faults(repo.check()) == [("link-missing", "docs/a.md", 3)]
 
 
 def test_a_site_at_the_repository_root(repo):

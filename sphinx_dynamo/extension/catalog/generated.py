@@ -10,7 +10,6 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.builders.text import TextBuilder
 from sphinx.environment import BuildEnvironment
 from sphinx.project import Project as Sources
-from sphinx.util._pathlib import _StrPath
 
 from sphinx_dynamo.catalog.pages import GeneratedPage, Page, generated_path, plan_site
 from sphinx_dynamo.extension.state import project_of, site_root
@@ -65,10 +64,11 @@ class SourcesWithRecipes(Sources):
         self.docnames.update(self.layout.generated)
         return self.docnames
 
-    def doc2path(self, docname: str, absolute: bool) -> _StrPath:
+    def doc2path(self, docname: str, absolute: bool) -> Path:  # type: ignore[override]
         if docname not in self.layout.generated:
             return super().doc2path(docname, absolute)
-        return _StrPath(self.stub(docname) if absolute else generated_path("", docname))
+        # Sphinx 9 gives other extensions a subclass of Path that also acts as a string.
+        return type(self.srcdir)(self.stub(docname) if absolute else generated_path("", docname))
 
     def stub(self, docname: str) -> Path:
         return Path(self.folder, docname + self.suffix)

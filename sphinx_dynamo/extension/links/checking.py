@@ -16,8 +16,9 @@ from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
 from sphinx_dynamo.extension.links.destinations import destination_of
-from sphinx_dynamo.extension.links.duplicate_warnings import EchoFilter
+from sphinx_dynamo.extension.links.duplicate_warnings import DuplicateWarningFilter
 from sphinx_dynamo.extension.links.late_output import LateOutput
+from sphinx_dynamo.extension.links.publishing import refusals
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
 from sphinx_dynamo.extension.links.rewriting import RewriteLinks
 from sphinx_dynamo.extension.state import Destination
@@ -97,6 +98,13 @@ def _findings(site: BuiltSite) -> list[Finding]:
         findings.append(place.finding("setting-invalid", str(error), "since"))
     findings += check_site(survey, site, base)
     findings += links_into_omitted_content(survey, site)
+    findings += refusals(
+        (*resolved, destination)
+        for reading in survey.site_readings(site)
+        for resolved, destination in zip(
+            survey.resolved(reading), site.record(reading.origin.page).destinations, strict=False
+        )
+    )
     uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
     findings += check_data(survey, uses)
     return levelled(findings + site.project.setting_problems, site.settings)
@@ -135,7 +143,7 @@ def _log(site: BuiltSite, finding: Finding) -> None:
 
 
 def setup_checking(app: Sphinx) -> None:
-    EchoFilter(app).install()
+    DuplicateWarningFilter(app).install()
     app.add_post_transform(RewriteLinks)
     app.connect("env-updated", _resolve_links, priority=900)
     late = LateOutput()

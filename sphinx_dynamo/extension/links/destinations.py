@@ -3,6 +3,7 @@
 from markdown_it.common.normalize_url import normalizeLink, validateLink
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
+from sphinx_dynamo.extension.links.publishing import NO_ADDRESS, PRIVATE, is_private
 from sphinx_dynamo.extension.state import Destination
 from sphinx_dynamo.links.faults import HOST_PAGE
 from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Outcome
@@ -12,6 +13,7 @@ from sphinx_dynamo.model.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
 from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.sites.sphinx import outputs
+from sphinx_dynamo.workspace.remotes import submodule_hosting
 
 _TEXT = Destination("text")
 
@@ -19,6 +21,8 @@ _TEXT = Destination("text")
 def destination_of(
     site: BuiltSite, link: Link, origin: Origin, outcome: Outcome
 ) -> Destination | None:
+    if link.kind == LinkKind.IMAGE and outcome.kind == FILE:
+        return PRIVATE if is_private(site, outcome.path, link.kind) else None
     if outcome.kind == NAME or link.kind not in (*CLICKABLE, *ROLE_KINDS, LinkKind.EMBED):
         return None
     if link.kind in ROLE_KINDS:
@@ -38,6 +42,8 @@ def destination_of(
         return _page(site, link, outcome)
     if outcome.kind in (FILE, FOLDER):
         return _file(site, link, outcome)
+    if outcome.named and site.tree.in_submodule(outcome.named):  # one that is not checked out
+        return _TEXT if link.kind == LinkKind.EMBED else _on_host(site, outcome.named, outcome)
     hosting, path = site.project.hosting, paths.join(paths.parent(origin.file), link.target)
     if hosting and (host_page := HOST_PAGE.fullmatch(path)):
         return Destination("url", f"{hosting.url}/{host_page[1]}")
@@ -89,23 +95,49 @@ def _page(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
 
 
 def _file(site: BuiltSite, link: Link, outcome: Outcome) -> Destination | None:
-    path, hosting, address = outcome.path, site.project.hosting, outcome.address
+    path, address = outcome.path, outcome.address
     tail = address.tail if address else ""
     is_shown = link.kind != LinkKind.LINK or path.endswith(".html")
     if is_shown and (output := site.output_of(outcome.named or path)):
         return Destination("output", output, tail)
     from_source = paths.relative(path, site.root)
+    is_file = outcome.kind == FILE
     if link.kind == LinkKind.EMBED:
-        return Destination("image", from_source, tail)
-    is_download = (
-        outcome.kind == FILE
+        is_refused = is_private(site, path, link.kind)
+        return PRIVATE if is_refused else Destination("image", from_source, tail)
+    may_be_download = (
+        is_file
         and (paths.is_under(outcome.named or path, site.root) or link.target.startswith("path:"))
         and not path.endswith(site.suffixes)
         and not link.target.startswith(SOURCE_SCHEME)
-        and not outcome.fragment.startswith("L")
     )
-    if hosting and site.tree.is_listed(path) and not is_download:
-        query, is_folder = address.query if address else "", outcome.kind == FOLDER
-        url = hosting.file_url(path, folder=is_folder, query=query, fragment=outcome.fragment)
-        return Destination("url", url)
-    return Destination("download", from_source, tail) if outcome.kind == FILE else _TEXT
+    if site.tree.is_listed(path) or site.tree.in_submodule(path):
+        if not may_be_download or outcome.fragment.startswith("L"):
+            on_host = _on_host(site, path, outcome)
+            if on_host != NO_ADDRESS or not may_be_download:
+                return on_host
+    elif not is_file:
+        return _TEXT
+    return (
+        PRIVATE if is_private(site, path, link.kind) else Destination("download", from_source, tail)
+    )
+
+
+def _on_host(site: BuiltSite, path: str, outcome: Outcome) -> Destination:
+    """The URL of a file or folder of the repository, or of one of its submodules."""
+    hosting, git, address = site.project.hosting, site.project.git, outcome.address
+    submodule = next((f for f in site.tree.submodules if paths.is_under(path, f)), None)
+    if git and submodule:
+        parent = hosting
+        hosting = site.once(f"host:{submodule}", lambda: submodule_hosting(git, submodule, parent))
+        path = path.removeprefix(submodule).lstrip("/")
+    if hosting is None:
+        return NO_ADDRESS
+    query, fragment = (address.query, address.fragment) if address else ("", "")
+    url = hosting.file_url(
+        path,
+        folder=outcome.kind == FOLDER,
+        query=query,
+        fragment=fragment if outcome.kind == ELSEWHERE else outcome.fragment,
+    )
+    return Destination("url", url)

@@ -8,11 +8,14 @@ from urllib.parse import quote, unquote
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.directives.other import TocTree
 from sphinx.transforms import SphinxTransform
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.positions import Key, Positions, text_key
+from sphinx_dynamo.extension.links.publishing import is_private
+from sphinx_dynamo.extension.sphinx_internals import registered_directive
 from sphinx_dynamo.extension.state import (
     LINK_NUMBERS,
     REPOSITORY_PATH,
@@ -139,9 +142,8 @@ class _PageReader:
         if node.get("refdomain") == "doc":
             files, fragment = self.site.files_named(target), node["reftargetid"] or ""
             path, keys = files[0], [file_key(file, fragment, "") for file in files]
-            target = quote(paths.relative(path, paths.parent(self.file))) + f"#{fragment}" * bool(
-                fragment
-            )
+            target = quote(paths.relative(path, paths.parent(self.file)))
+            target += f"#{fragment}" if fragment else ""
         elif isinstance(node, addnodes.download_reference):
             keys = [file_key(target, None)]
         elif "myst_link_uri" in node or "myst" not in node[0].get("classes", ()):  # type: ignore[attr-defined]
@@ -202,6 +204,9 @@ class _PageReader:
             self.env.note_dependency(site.project.tree.absolute(file))
             if site.tree.kind(file) == "file":
                 node["uri"] = "/" + paths.relative(file, site.root)
+                if is_private(site, site.tree.real(file), link.kind):
+                    node.parent.replace(node, nodes.inline("", node.get("alt", "")))
+                    self.env.note_reread()  # git may come to track the file
                 return
 
     def raw(self, node: nodes.raw) -> None:
@@ -274,8 +279,16 @@ def _pages_listing_removed_ones(
     return [page for page, listed in env.toctree_includes.items() if not removed.isdisjoint(listed)]
 
 
+def _record_toctrees(app: Sphinx, config: Config) -> None:
+    """Extend the `toctree` directive in use, which another extension may have replaced."""
+    current = registered_directive("toctree")
+    if current and issubclass(current, TocTree) and not issubclass(current, RecordingTocTree):
+        bases = (RecordingTocTree,) if current is TocTree else (current, RecordingTocTree)
+        app.add_directive("toctree", type(current.__name__, bases, {}), override=True)
+
+
 def setup_reading(app: Sphinx) -> None:
-    app.add_directive("toctree", RecordingTocTree, override=True)
+    app.connect("config-inited", _record_toctrees, priority=900)
     app.add_transform(ReadHeadings)
     app.connect("doctree-read", _read_page, priority=400)  # before images and downloads are taken
     app.connect("include-read", _stop_circular_include)

@@ -7,13 +7,15 @@ from typing import Any
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.model.urls import Arrival
+from sphinx_dynamo.workspace.cache import digest
 
+_TITLE = "<title>This page has moved</title>"
 _PAGE = """\
 <!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<title>This page has moved</title>
+{title}
 <link rel="canonical" href="{canonical}">
 <script>
 const to = new URL({script_url}, location.href);
@@ -32,26 +34,48 @@ def write_redirect_pages(site: BuiltSite) -> None:
     builder: Any = site.app.builder
     if builder.name not in ("html", "dirhtml"):
         return
+    pages = _pages(site)
+    # Sphinx never tidies its output, so we list what we wrote to each output folder.
+    record = site.app.doctreedir / f"dynamo-redirects-{digest(str(site.app.outdir))[:8]}.json"
+    for name in json.loads(record.read_bytes()) if record.is_file() else ():
+        file = Path(name)
+        if file not in pages and file.is_file() and _TITLE.encode() in file.read_bytes():
+            file.unlink()
+    for file, page in pages.items():
+        if page is None:
+            file.unlink(missing_ok=True)
+        else:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(page, encoding="utf-8")
+    if pages or record.is_file():
+        record.write_text(json.dumps(list(map(str, pages))), encoding="utf-8")
+
+
+def _pages(site: BuiltSite) -> dict[Path, str | None]:
+    """The HTML for the file of each old URL; None for a page that is gone."""
+    builder: Any = site.app.builder
     redirects = [r for r in site.redirects.entries() if r.place.path == site.redirects.file]
     if not redirects:
-        return
+        return {}
     # Under dirhtml `a` and `a/index` are one file, and so are `A` and `a` on some systems.
     live = {_identity(Path(builder.get_outfilename(name))) for name in site.env.found_docs}
+    pages: dict[Path, str | None] = {}
     for redirect in redirects:
         file = Path(builder.get_outfilename(redirect.source))
         if site.served(redirect.source) or (file.exists() and _identity(file) in live):
             continue
         urls = _urls(site, redirect.source, site.redirects.follow(redirect.source))
-        if urls is None:
-            file.unlink(missing_ok=True)
-            continue
-        page = _PAGE.format(
-            url=html.escape(urls[0]),
-            canonical=html.escape(urls[1]),
-            script_url=json.dumps(urls[0]).replace("<", "\\u003c"),
+        pages[file] = (
+            None
+            if urls is None
+            else _PAGE.format(
+                title=_TITLE,
+                url=html.escape(urls[0]),
+                canonical=html.escape(urls[1]),
+                script_url=json.dumps(urls[0]).replace("<", "\\u003c"),
+            )
         )
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(page, encoding="utf-8")
+    return pages
 
 
 def _identity(file: Path) -> tuple[int, int] | None:

@@ -58,7 +58,8 @@ class RewriteLinks(SphinxPostTransform):
     ) -> nodes.Element:
         kind, target, fragment, _, query = destination
         is_for_browser = self.builder.name in ("html", "dirhtml")
-        if is_for_browser and (query or (kind == "download" and fragment)):
+        is_opened = kind == "download" and (fragment or any(map(_shows_image, content)))
+        if is_for_browser and (query or is_opened):
             return nodes.reference("", "", *content, refuri=self._href(destination, docname))
         if kind == "page":
             if fragment and self.builder.name == "singlehtml":  # or the URL gets two fragments
@@ -81,7 +82,7 @@ class RewriteLinks(SphinxPostTransform):
             page = self.builder.get_relative_uri(docname, target)
             page, _, start = page.partition("#")  # as singlehtml gives it
             fragment = fragment or start
-            return page + query + f"#{fragment}" * bool(fragment) or "#"
+            return f"{page}{query}#{fragment}" if fragment else page + query or "#"
         if kind == "download":
             target = f"_downloads/{self.env.dlfiles.add_file(docname, target).as_posix()}"
         elif kind == "image":
@@ -102,6 +103,13 @@ class RewriteLinks(SphinxPostTransform):
                 href = html.escape(self._href(destination, docname))
                 lines[link.line - 1] = line[:start] + href + line[start + len(link.target) :]
         node[:] = [nodes.Text("\n".join(lines))]
+
+
+def _shows_image(node: nodes.Node) -> bool:
+    """A link around a picture shows it in full size, so the browser must not save the file."""
+    return node.next_node(nodes.image, include_self=True) is not None or (
+        isinstance(node, nodes.raw) and "<img" in node.astext()
+    )
 
 
 def _nodes_with_links(document: nodes.document) -> list[nodes.Element]:

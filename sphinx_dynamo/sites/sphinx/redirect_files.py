@@ -46,6 +46,8 @@ def read_redirect_file(
             or ("#" in key and not key.endswith(suffixes))
         ):
             problem = f"{key} is not the path of a page inside the site"
+        elif "*" in key:
+            problem = f"{key} has a wildcard, which a static site cannot serve; list each page"
         elif SCHEME.match(value) and not _WEB_URL.fullmatch(value):
             problem = f"{key} must lead to a page, or to an http or https URL"
         elif source in redirects:
