@@ -14,7 +14,8 @@ from sphinx_dynamo.sites.fern.slugs import title_slug
 pytestmark = pytest.mark.corpus
 
 EXTENSIONS = ("-D", "extensions=myst_parser,sphinx_design,sphinx_dynamo")
-WARNINGS = ("nav-unreachable", "nav-duplicate", "source-name")
+# The clones have no web address, of which a build warns as link-unpublished.
+WARNINGS = ("nav-unreachable", "nav-duplicate", "source-name", "link-unpublished")
 
 
 def dead_links(corpus, repo, build):
