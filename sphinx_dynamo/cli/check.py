@@ -13,7 +13,7 @@ from sphinx_dynamo.engine.rules import check_repository
 from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Finding, UsageError
-lazy from sphinx_dynamo.engine.edits.apply import apply_edits
+lazy from sphinx_dynamo.engine.edits.apply import apply_fixes
 lazy from sphinx_dynamo.workspace.planned_tree import PlannedTree
 lazy from sphinx_dynamo.workspace.writing import carry_out
 
@@ -114,7 +114,9 @@ def _update_baselines(
 
 def _fix(survey: Survey, fixable: list[Finding], only_show: bool) -> None:
     plan = PlannedTree(survey.project.tree)
-    apply_edits(plan, (edit for finding in fixable for edit in finding.edits))
+    for left_out in apply_fixes(plan, (finding.edits for finding in fixable)):
+        if not left_out.is_deferred:
+            print(f"{left_out.reason}, so that fix is left out", file=sys.stderr)
     if only_show:
         sys.stdout.writelines(plan.diff())
     else:

@@ -11,7 +11,7 @@ from sphinx_dynamo.engine import baseline
 from sphinx_dynamo.engine.data import check_data
 from sphinx_dynamo.engine.formats import count_of
 from sphinx_dynamo.engine.moves.plan import Plan
-from sphinx_dynamo.engine.moves.requests import Moves, Request, read_move_list
+from sphinx_dynamo.engine.moves.requests import Moves, Request, read_move_list, requests_for
 from sphinx_dynamo.engine.policy import levelled
 from sphinx_dynamo.engine.prefetch import head_start
 from sphinx_dynamo.engine.rules import check_site
@@ -78,12 +78,12 @@ def _moves(survey: Survey, options: Namespace) -> Moves:
     if bool(options.list) == bool(options.paths) or len(options.paths) == 1:
         raise UsageError("give SRC… DST, or --from MOVES.tsv")
     if options.list:
-        requests = read_move_list(options.list)
+        requests = read_move_list(tree, options.list)
     else:
         *sources, destination = options.paths
-        names_folder = destination.endswith(("/", os.sep)) and not os.path.isdir(sources[0])
-        into = len(sources) > 1 or names_folder
-        requests = [Request(tree.path_of(s), tree.path_of(destination), into) for s in sources]
+        ends_in_slash = destination.endswith(("/", os.sep))
+        olds = [tree.path_of(source) for source in sources]
+        requests = requests_for(tree, olds, tree.path_of(destination), ends_in_slash)
     moves = Moves(tree, requests)
     companions = [
         Request(*pair, into=False)

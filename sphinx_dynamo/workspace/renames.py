@@ -7,6 +7,7 @@ lazy import tempfile
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.workspace.git import Git
+from sphinx_dynamo.workspace.rename_chains import Change, broken_chains
 
 Renames = dict[str, tuple[str, bool]]
 """Old path to the new one, and whether that pairing is certain."""
@@ -21,12 +22,13 @@ def is_document(path: str) -> bool:
 
 
 def committed_renames(git: Git, commit: str, of_documents: bool) -> Renames:
-    """Git compares each deleted file with each new one. Leaving code out spares most of that."""
+    """The renames of a commit. `of_documents` leaves code out, which makes git much faster."""
     among = [f":(icase)*{suffix}" for suffix in _DOCUMENT_SUFFIXES if of_documents]
     return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit, "--", *among])
 
 
 def uncommitted_renames(git: Git, files: set[str]) -> Renames:
+    """The renames since HEAD, staged or not. `files` are those that exist now."""
     with tempfile.TemporaryDirectory() as scratch:
         # A scratch index and object store let git see untracked files and change nothing.
         index, objects = (
@@ -48,31 +50,42 @@ def uncommitted_renames(git: Git, files: set[str]) -> Renames:
 
 
 def _detect_renames(git: Git, command: list[str], env: dict[str, str] | None = None) -> Renames:
-    options = ["-z", "--raw", "--diff-filter=RD", "-l5000"]
+    options = ["-z", "--raw", "--no-abbrev", "--diff-filter=RDM", "-l5000"]
     raw = git.ask(command[0], *options, "-M", *command[1:], env=env)
     if raw is None:  # a partial clone lacks the old contents, but can pair identical files
         raw = git.ask(command[0], *options, "-M100%", *command[1:], env=env)
+    changes = list(_parse_raw(raw or ""))
     twins: dict[str, tuple[list[str], list[str]]] = {}
-    fields = iter((raw or "").split("\0")[:-1])
-    for header in fields:
-        _, _, content, _, status = header.split()
-        old, new = twins.setdefault(content, ([], []))
-        old.append(next(fields))
-        if status[0] == "R":
-            new.append(next(fields))
+    for change in (change for change in changes if change.status != "M"):
+        old, new = twins.setdefault(change.old_blob, ([], []))
+        old.append(change.old)
+        new += [change.new] if change.new else []
     renames = {old: new for group in twins.values() for old, new in _pair_twins(*group)}
-    empty = next((content for content in twins if content.startswith(_EMPTY_BLOBS)), "")
-    return _doubting_markers(renames, set(twins.get(empty, ([], []))[0]))
+    for deleted, successor in broken_chains(git, changes):
+        renames.pop(deleted, None)
+        if successor:  # links to that path now mean two pages, so a person must sort them out
+            renames[deleted] = (successor, False)
+    empty = next((blob for blob in twins if blob.startswith(_EMPTY_BLOBS)), "")
+    return _doubt_lone_markers(renames, set(twins.get(empty, ([], []))[0]))
 
 
-def _doubting_markers(renames: Renames, empty: set[str]) -> Renames:
-    """An empty `__init__.py` is alike everywhere; one moved only if a neighbour did too."""
+def _parse_raw(raw: str) -> Iterator[Change]:
+    fields = iter(raw.split("\0")[:-1])
+    for header in fields:
+        _, _, old_blob, new_blob, status = header.split()
+        old = next(fields)
+        new = next(fields) if status[0] == "R" else old if status[0] == "M" else ""
+        yield Change(status, old, new, old_blob, new_blob)
+
+
+def _doubt_lone_markers(renames: Renames, empty: set[str]) -> Renames:
+    """Mark the move of an empty `__init__.py` as a guess, unless a neighbour moved with it."""
     markers = {
         old: new
         for old, (new, _) in renames.items()
         if old in empty and paths.name(old) in _MARKER_FILES
     }
-    trips = {
+    folder_moves = {
         pair
         for old, (new, _) in renames.items()
         if markers and old not in markers
@@ -81,12 +94,12 @@ def _doubting_markers(renames: Renames, empty: set[str]) -> Renames:
     return renames | {
         old: (new, False)
         for old, new in markers.items()
-        if (paths.parent(old), paths.parent(new)) not in trips
+        if (paths.parent(old), paths.parent(new)) not in folder_moves
     }
 
 
 def _pair_twins(old: list[str], new: list[str]) -> Iterator[tuple[str, tuple[str, bool]]]:
-    """Git pairs files of identical content arbitrarily; only their paths can tell them apart."""
+    """Pair files of identical content by the ends of their paths; git pairs them arbitrarily."""
     if len(old) == len(new) == 1:
         yield old[0], (new[0], True)
         return

@@ -1,44 +1,105 @@
-"""Carries out a plan on disk: all of it, or after any failure or interruption, none."""
+"""The transaction through which every command writes: all of a plan lands, or none of it."""
 
 import contextlib
 import os
-import shutil
 import signal
-import tempfile
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from itertools import batched
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.workspace.git import GitError
+from sphinx_dynamo.workspace.journal import Journal, write_lock
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
+from sphinx_dynamo.workspace.steps import Conflict, Rename, Retarget, Step, Write
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 _PATHS_PER_COMMAND = 100
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_PARKING_FOLDER = ".sphinx-dynamo-moving"
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_FAILURES = (OSError, GitError, Conflict)
 
 
 def carry_out(tree: WorkingTree, plan: PlannedTree, moves: Sequence[tuple[str, str]] = ()) -> None:
-    """`moves` are the files and folders to move, as pairs of repository paths."""
-    writer = _Writer(tree)
-    try:
-        with _handling(signal.default_int_handler, *_ENDINGS):
-            writer.move_all(moves)
-            for path, content in plan.contents.items():
-                writer.write(path, content)
-            for path in sorted(plan.retargeted):
-                writer.retarget(path, plan.symlinks[path])
-    except BaseException as error:
-        with _handling(signal.SIG_IGN, signal.SIGINT, *_ENDINGS):
-            writer.undo()
-        if isinstance(error, OSError | GitError):
-            raise UsageError(f"{error}; nothing was changed") from error
-        raise
+    """Make the moves, which are pairs of repository paths, and write the plan's files.
+
+    Raises UsageError, with everything undone, if a step fails or a file has changed meanwhile.
+    """
+    git_dir = tree.git.git_dir if tree.git else None
+    journal, done = Journal(tree.root, git_dir), 0
+    with write_lock(tree.root, git_dir):
+        steps = [*_renames(tree, moves), *_writes(tree, plan)]
+        try:
+            with _handling(signal.default_int_handler, *_STOP_SIGNALS):
+                journal.begin(steps)
+                for step in steps:
+                    step.run(tree)
+                    done += 1
+                    journal.record(done)
+        except BaseException as error:
+            with _handling(signal.SIG_IGN, signal.SIGINT, *_STOP_SIGNALS):
+                # A step that found a conflict has changed nothing.
+                kept = _undo(tree, journal, steps[: done + (not isinstance(error, Conflict))])
+                journal.end()
+            if kept:
+                raise UsageError(f"{error or 'interrupted'}; not undone: {kept}") from error
+            if isinstance(error, _FAILURES):
+                raise UsageError(f"{error}; nothing was changed") from error
+            raise
+        journal.end()
+
+
+def resume(tree: WorkingTree, discard: bool = False) -> list[str]:
+    """Finish the write of a killed command, or forget it. Returns what could not be done."""
+    git_dir = tree.git.git_dir if tree.git else None
+    journal = Journal(tree.root, git_dir)
+    with write_lock(tree.root, git_dir, resuming=True):
+        steps, done = journal.read()
+        if not discard and done < len(steps) and (undone := _undone_since(tree, steps[:done])):
+            raise UsageError(
+                f"the step `{undone}` has been undone since, so the rest no longer fits; "
+                "forget it with: sphinx-dynamo resume --discard"
+            )
+        conflicts = []
+        for number in () if discard else range(done, len(steps)):
+            try:
+                steps[number].run(tree, may_be_begun=number == done)
+            except Conflict as conflict:
+                conflicts.append(str(conflict))
+            journal.record(number + 1)
+        journal.end()
+    return conflicts
+
+
+def _undone_since(tree: WorkingTree, done: Sequence[Step]) -> Step | None:
+    """A step whose effect is gone, as after `git reset --hard`. Parking is meant not to last."""
+    lasting = (
+        step
+        for step in done
+        if not (isinstance(step, Rename) and paths.is_under(step.destinations[0], _PARKING_FOLDER))
+    )
+    return next((step for step in lasting if step.is_pending(tree)), None)
+
+
+def _undo(tree: WorkingTree, journal: Journal, steps: Sequence[Step]) -> str:
+    """Undo the steps, of which the last may be half done. Returns what had to stay, and why."""
+    kept = []
+    for number in reversed(range(len(steps))):
+        with contextlib.suppress(OSError):  # a full disk must not stop the undoing
+            journal.record(number)
+        try:
+            steps[number].inverse().run(tree, may_be_begun=number == len(steps) - 1)
+        except _FAILURES as error:
+            kept.append(f"{steps[number]} ({error})")
+    return ", ".join(kept)
 
 
 @contextlib.contextmanager
 def _handling(handler: Callable[..., object] | signal.Handlers, *signals: int) -> Iterator[None]:
-    before = {number: signal.signal(number, handler) for number in signals}
+    """Only the main thread may set a handler, and only it is ever interrupted by one."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, handler) for number in signals if is_main}
     try:
         yield
     finally:
@@ -46,86 +107,39 @@ def _handling(handler: Callable[..., object] | signal.Handlers, *signals: int) -
             signal.signal(number, previous)
 
 
-class _Writer:
-    """Notes how to undo each step before taking it, so no interruption falls between the two."""
+def _writes(tree: WorkingTree, plan: PlannedTree) -> Iterator[Step]:
+    for path, content in plan.contents.items():
+        original = plan.original(path)
+        before = None if original is None else original.decode(errors="surrogateescape")
+        yield Write(path, before, content.decode(errors="surrogateescape"))
+    for path in sorted(plan.retargeted):
+        target = os.readlink(tree.absolute(plan.sources.get(path, path)))
+        yield Retarget(path, target, plan.symlinks[path])
 
-    def __init__(self, tree: WorkingTree) -> None:
-        self._tree = tree
-        self._undo: list[Callable[[], object]] = []
 
-    def undo(self) -> None:
-        for step in reversed(self._undo):
-            with contextlib.suppress(OSError):  # the step may never have been taken
-                step()
+def _renames(tree: WorkingTree, moves: Sequence[tuple[str, str]]) -> Iterator[Rename]:
+    """First park the sources whose names are needed, as in a swap. Then move everything."""
+    untracked = set(tree.untracked)
 
-    def write(self, path: str, content: bytes) -> None:
-        location = self._tree.absolute(path)
-        self._make_folder(paths.parent(path))
-        self._keep(location)
-        _replace(location, content)
+    def is_tracked(old: str) -> bool:
+        files = (old, *tree.files_under(old))
+        return bool(tree.git) and any(f in tree.files and f not in untracked for f in files)
 
-    def retarget(self, path: str, target: str) -> None:
-        location = self._tree.absolute(path)
-        self._undo.append(partial(_link, location, os.readlink(location)))
-        _link(location, target)
-
-    def move_all(self, moves: Sequence[tuple[str, str]]) -> None:
-        git = self._tree.git
-        if git and moves:
-            self._keep(os.path.join(git.root, git.run("rev-parse", "--git-path", "index").strip()))
-        untracked = set(self._tree.untracked)
-        tracked = {
-            old
-            for old, _ in moves
-            for file in (old, *self._tree.files_under(old))
-            if file in self._tree.files and file not in untracked
-        }
-        aside = {
-            old: f".sphinx-dynamo-{os.getpid()}/{n}" for n, old in enumerate(_in_the_way(moves))
-        }
-        self._move([(old, at, old in tracked) for old, at in aside.items()])
-        self._move([(aside.get(old, old), new, old in tracked) for old, new in moves])
-
-    def _move(self, moves: Sequence[tuple[str, str, bool]]) -> None:
-        git, absolute = self._tree.git, self._tree.absolute
-        into_folder: dict[str, list[str]] = {}
-        for _, new, _ in moves:
-            self._make_folder(paths.parent(new))
-        for old, new, is_tracked in moves:
-            self._undo.append(partial(_move_back, absolute(old), absolute(new)))
-            if git is None or not is_tracked:
-                os.rename(absolute(old), absolute(new))
-            elif paths.name(old) == paths.name(new):
-                into_folder.setdefault(paths.parent(new) or ".", []).append(old)
-            else:
-                git.run("mv", "--", old, new)
-        for folder, sources in into_folder.items():
-            while git and sources:
-                git.run("mv", "--", *sources[:_PATHS_PER_COMMAND], folder)
-                del sources[:_PATHS_PER_COMMAND]
-        left = {folder for old, _, _ in moves for folder in paths.ancestors(old) if folder}
-        for folder in sorted(left, reverse=True):
-            with contextlib.suppress(OSError):  # it is not empty
-                os.rmdir(absolute(folder))
-
-    def _make_folder(self, folder: str) -> None:
-        for step in reversed([folder, *paths.ancestors(folder)]):
-            location = self._tree.absolute(step)
-            if not os.path.isdir(location):
-                self._undo.append(partial(os.rmdir, location))
-                os.mkdir(location)
-
-    def _keep(self, location: str) -> None:
-        if os.path.exists(location):
-            with open(location, "rb") as stream:
-                self._undo.append(partial(_replace, location, stream.read()))
+    parked = {old: f"{_PARKING_FOLDER}/{n}" for n, old in enumerate(_in_the_way(moves))}
+    yield from (Rename([old], [at], is_tracked(old)) for old, at in parked.items())
+    batches: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for old, new in moves:
+        if is_tracked(old) and old not in parked and paths.name(old) == paths.name(new):
+            batches.setdefault((paths.parent(old), paths.parent(new)), []).append((old, new))
         else:
-            self._undo.append(partial(os.remove, location))
+            yield Rename([parked.get(old, old)], [new], is_tracked(old))
+    for pairs in batches.values():
+        for batch in batched(pairs, _PATHS_PER_COMMAND, strict=False):
+            yield Rename([old for old, _ in batch], [new for _, new in batch], True)
 
 
 def _in_the_way(moves: Sequence[tuple[str, str]]) -> list[str]:
-    """The sources whose name, or whose folder's, a destination needs. Some file systems take a
-    change of letter case for no change."""
+    """The sources whose name, or whose folder's name, a destination needs, in any letter case."""
     folders = {folder for old, _ in moves for folder in paths.ancestors(old)}
     needed = {
         p.lower() for _, new in moves for p in (new, *paths.ancestors(new)) if p not in folders
@@ -133,27 +147,3 @@ def _in_the_way(moves: Sequence[tuple[str, str]]) -> list[str]:
     return [
         old for old, _ in moves if any(p.lower() in needed for p in (old, *paths.ancestors(old)))
     ]
-
-
-def _move_back(old: str, new: str) -> None:
-    if not os.path.lexists(old):
-        os.makedirs(os.path.dirname(old), exist_ok=True)
-        os.rename(new, old)
-
-
-def _replace(location: str, content: bytes) -> None:
-    with tempfile.TemporaryDirectory(
-        dir=os.path.dirname(location), prefix=".sphinx-dynamo-"
-    ) as aside:
-        draft = os.path.join(aside, "draft")
-        with open(draft, "wb") as stream:
-            stream.write(content)
-        if os.path.exists(location):
-            shutil.copymode(location, draft)
-        os.replace(draft, location)
-
-
-def _link(location: str, target: str) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        os.remove(location)
-    os.symlink(target, location)

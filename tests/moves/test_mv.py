@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from repos import URL, faults, site
 
-from sphinx_dynamo.workspace import writing
+from sphinx_dynamo.workspace import steps
 
 
 def snapshot(repo):
@@ -133,15 +133,16 @@ def test_a_move_that_cannot_be_made_changes_nothing(docs, arguments, reason):
 @pytest.mark.parametrize(
     ("failure", "status"), [(OSError("disk full"), 2), (KeyboardInterrupt(), 130)]
 )
-@pytest.mark.parametrize("step", ["write", "retarget"])
+@pytest.mark.parametrize("step", [steps.Rename, steps.Write, steps.Retarget])
 def test_a_failure_half_way_leaves_the_tree_as_it_was(docs, monkeypatch, failure, status, step):
-    before, real = snapshot(docs), getattr(writing._Writer, step)
+    before, real = snapshot(docs), step.run
 
     def fail_after(*arguments):
+        monkeypatch.undo()
         real(*arguments)
         raise failure
 
-    monkeypatch.setattr(writing._Writer, step, fail_after)
+    monkeypatch.setattr(step, "run", fail_after)
     assert docs.run("mv", "docs/guide", "docs/how/to").status == status
     assert snapshot(docs) == before
 

@@ -6,34 +6,32 @@ from itertools import pairwise
 
 from sphinx_dynamo.model.finding import Edit
 from sphinx_dynamo.parsing.markup.rst_tables import edges, rule_columns, table_at, width
-from sphinx_dynamo.workspace.tree import Tree
+from sphinx_dynamo.workspace.text_edits import with_line_feeds
 
-_MAY_HOLD_RST = (".rst", ".rest", ".txt", ".inc", ".py", ".md")
+_MAY_HOLD_RST = (".rst", ".rest", ".txt", ".inc", ".py")
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{3,}\s*")
 
 
-def with_layout(tree: Tree, edits: Iterable[Edit]) -> list[Edit]:
-    """The edits, with those in tables and titles widened to keep the markup valid."""
+def with_layout(text: str, path: str, edits: Iterable[Edit]) -> list[Edit]:
+    """The edits of one file, with its tables and title underlines widened to fit them."""
     kept: list[Edit] = []
-    by_file: dict[str, dict[int, list[Edit]]] = {}
-    for edit in dict.fromkeys(edits):
-        is_within_a_line = edit.line and edit.old and "\n" not in edit.old + edit.new
-        if is_within_a_line and edit.path.endswith(_MAY_HOLD_RST):
-            by_file.setdefault(edit.path, {}).setdefault(edit.line - 1, []).append(edit)
+    by_line: dict[int, list[Edit]] = {}
+    is_markdown = path.endswith(".md")
+    may_hold_rst = "{eval-rst}" in text if is_markdown else path.lower().endswith(_MAY_HOLD_RST)
+    for edit in edits:
+        if may_hold_rst and edit.old and "\n" not in edit.old + edit.new:
+            by_line.setdefault(edit.line - 1, []).append(edit)
         else:
             kept.append(edit)
-    for path, by_line in by_file.items():
-        text = tree.read_bytes(path).decode("utf-8-sig", "surrogateescape")
-        lines, is_markdown = re.split(r"\r?\n", text), path.endswith(".md")
-        may_have_tables = not is_markdown or "{eval-rst}" in text
-        for first, end, columns in _tables(lines) if may_have_tables else ():
-            if any(number in by_line for number in range(first, end)):
-                rows = [_cells(lines[n], columns, by_line.pop(n, [])) for n in range(first, end)]
-                for number, line in enumerate(_laid_out(rows, columns), first):
-                    kept.append(Edit(path, number + 1, 1, lines[number], line))
-        for number, line_edits in by_line.items():
-            kept += line_edits
-            kept += () if is_markdown else _longer_adornments(lines, number, line_edits)
+    lines = with_line_feeds(text).removeprefix("\ufeff").split("\n") if by_line else []
+    for first, end, columns in _tables(lines):
+        if any(number in by_line for number in range(first, end)):
+            rows = [_cells(lines[n], columns, by_line.pop(n, [])) for n in range(first, end)]
+            for number, line in enumerate(_widened_rows(rows, columns), first):
+                kept.append(Edit(path, number + 1, 1, lines[number], line))
+    for number, line_edits in by_line.items():
+        kept += line_edits
+        kept += () if is_markdown else _longer_adornments(lines, number, line_edits)
     return kept
 
 
@@ -60,7 +58,7 @@ def _tables(lines: list[str]) -> Iterator[tuple[int, int, list[int]]]:
 
 
 def _cells(line: str, columns: list[int], edits: list[Edit]) -> list[tuple[int, str]]:
-    """A row cut where it has a cell's edge, and edited: each part with its first column."""
+    """The edited text of each cell in a row, with the column at which it starts."""
     is_grid = line.lstrip().startswith(("+", "|"))
     line = line if is_grid else line + " " * (columns[-1] + 1 - width(line))
     cuts = ({0: 0} | edges(line, columns, is_grid)).items()
@@ -75,12 +73,17 @@ def _cells(line: str, columns: list[int], edits: list[Edit]) -> list[tuple[int, 
     return cells
 
 
-def _laid_out(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator[str]:
+def _widened_rows(rows: list[list[tuple[int, str]]], columns: list[int]) -> Iterator[str]:
     shift = dict.fromkeys([0, *columns], 0)
     spans = [(stop, start, text) for row in rows for (start, text), (stop, _) in pairwise(row)]
     gap = min((len(t) - len(t.rstrip()) for *_, t in spans if re.fullmatch("=+ +", t)), default=1)
     for stop, start, text in sorted(spans):
-        needed = width(text.rstrip()) + gap * text.endswith(" ") - (stop - start) + shift[start]
+        needed = (
+            width(text.rstrip())
+            + (gap if text.endswith(" ") else 0)
+            - (stop - start)
+            + shift[start]
+        )
         for column in columns[columns.index(stop) :]:
             shift[column] = max(shift[column], needed)
     for row in rows:

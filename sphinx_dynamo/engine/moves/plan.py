@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from sphinx_dynamo.engine.baseline import baseline_text, read_baseline, renamed
 from sphinx_dynamo.engine.data import data_links, with_regions
 from sphinx_dynamo.engine.edits.apply import apply_edits, link_edit
+from sphinx_dynamo.engine.moves.ignore_rules import ignore_rule_edits, require_still_ignored
 from sphinx_dynamo.engine.moves.page_settings import page_setting_edits
 from sphinx_dynamo.engine.moves.regions import refresh_regions
 from sphinx_dynamo.engine.moves.relinking import Respelling
@@ -39,7 +40,8 @@ class Plan:
         self.links, self.redirects = len(edits), 0
         for site in survey.sites:
             edits += page_setting_edits(site, moves) if isinstance(site, SphinxSite) else []
-        apply_edits(self.tree, edits)
+        apply_edits(self.tree, [*edits, *ignore_rule_edits(self._base, moves)])
+        require_still_ignored(self._base, moves, self.tree)
         for site in survey.sites:
             self._redirect(site)
         self._rename_in_baselines()

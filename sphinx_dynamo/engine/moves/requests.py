@@ -1,6 +1,8 @@
 """What the user asked to move, checked before anything is planned."""
 
 import csv
+import re
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,50 +11,62 @@ from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.workspace.history import Move, folder_move
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
-_HEADER_WORDS = {
-    "old", "new", "from", "to", "src", "dst", "source", "destination", "target", "path",
-}  # fmt: skip
+_LIKE_A_PATH = re.compile(r"^[^\s(]*/|\.\w+$")
 
 
 class Request(NamedTuple):
     source: str
     destination: str
     into: bool
-    """Whether the destination was given as a folder to move into."""
+    """Whether the destination is a folder to move into, even if it does not exist yet."""
     asked_at: str = ""
     """The place in a move list, as the start of a message."""
 
 
-def read_move_list(file: str) -> list[Request]:
+def requests_for(
+    tree: WorkingTree, sources: Sequence[str], destination: str, ends_in_slash: bool, at: str = ""
+) -> list[Request]:
+    """As for `git mv`, a closing slash puts a file into a new folder, and renames a folder."""
+    into = len(sources) > 1 or (ends_in_slash and tree.kind(sources[0]) != "folder")
+    return [Request(source, destination, into, at) for source in sources]
+
+
+def read_move_list(tree: WorkingTree, file: str) -> list[Request]:
     """Two tab-separated paths on each line, relative to the repository root."""
     try:
         with open(file, encoding="utf-8-sig", newline="") as stream:
-            rows = list(csv.reader(stream, delimiter="\t"))
+            lines = list(csv.reader(stream, delimiter="\t"))
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise UsageError(f"{file} cannot be read as UTF-8 text: {error}") from error
+    rows = [
+        (f"{file}:{number}: ", cells)
+        for number, line in enumerate(lines, 1)
+        if (cells := [cell.strip().replace("\\", "/") for cell in line if cell.strip()])
+        and not cells[0].startswith("#")
+    ]
+    if rows and _is_header(tree, rows[0][1], [cells for _, cells in rows[1:]]):
+        place, cells = rows.pop(0)
+        print(f"{place}took `{' '.join(cells)}` for a header", file=sys.stderr)
     requests: list[Request] = []
-    for number, row in enumerate(rows, 1):
-        cells = [cell.strip().replace("\\", "/") for cell in row if cell.strip()]
-        if not cells or cells[0].startswith("#"):
-            continue
-        if not requests and _HEADER_WORDS.issuperset(
-            " ".join(cells).lower().replace("_", " ").split()
-        ):
-            continue
+    for place, cells in rows:
         if len(cells) != 2:
-            raise UsageError(f"{file}:{number}: give the old path, a tab, and the new path")
+            raise UsageError(f"{place}give the old path, a tab, and the new path")
         old, new = (paths.join("", cell) for cell in cells)
-        requests.append(
-            Request(
-                old,
-                new,
-                cells[1].endswith("/") and not cells[0].endswith("/"),
-                f"{file}:{number}: ",
-            )
-        )
+        requests += requests_for(tree, [old], new, cells[1].endswith("/"), place)
     if not requests:
         raise UsageError(f"{file} lists no moves")
     return requests
+
+
+def _is_header(tree: WorkingTree, cells: list[str], rows_below: list[list[str]]) -> bool:
+    """Whether a first row is words. One with a mistyped path must give an error instead."""
+    if not rows_below or any(_LIKE_A_PATH.search(cell) for cell in cells):
+        return False
+    source = paths.join("", cells[0])
+    # In `source<tab>destination`, the first word may also be the name of a folder.
+    return tree.kind(source) is None or any(
+        paths.is_under(paths.join("", row[0]), source) for row in rows_below
+    )
 
 
 class Moves:
@@ -62,7 +76,7 @@ class Moves:
         self._tree = tree
         self.pairs: dict[str, str] = {}
         self.files: dict[str, str] = {}
-        sources = {self._through_symlinks(request.source) for request in requests}
+        sources = {self._real_parent(request.source) for request in requests}
         asked = {}
         for request in requests:
             old, new = self._pair(request, sources)
@@ -110,7 +124,7 @@ class Moves:
         return Move(new, "") if new != path else None
 
     def _after_folder(self, folder: str) -> str:
-        """A folder that is emptied file by file goes where its files go."""
+        """Where a folder is afterwards. One that is emptied file by file follows its files."""
         files = self._tree.files_under(folder)
         if not files or not all(file in self.files for file in files):
             return folder
@@ -125,14 +139,14 @@ class Moves:
             return real
         return paths.join(self.after(symlink), paths.relative(real, inside))
 
-    def _through_symlinks(self, path: str) -> str:
+    def _real_parent(self, path: str) -> str:
         return paths.join(self._tree.real(paths.parent(path)), paths.name(path))
 
     def _pair(self, request: Request, sources: set[str]) -> tuple[str, str]:
         tree = self._tree
         old, new = (
-            self._through_symlinks(request.source),
-            self._through_symlinks(request.destination),
+            self._real_parent(request.source),
+            self._real_parent(request.destination),
         )
         if request.into or (tree.kind(new) == "folder" and new not in sources):
             new = paths.join(tree.real(new), paths.name(old))
@@ -156,7 +170,7 @@ class Moves:
         tree, leaves = self._tree, self.moves_whole
         # Names that differ only in letter case are one file on macOS and Windows.
         taken = {file.lower(): file for file in tree.files}
-        arrivals: dict[str, str] = {}
+        destinations: dict[str, str] = {}
         for old, new in self.pairs.items():
             there = new if tree.kind(new) or new in tree.symlinks else taken.get(new.lower())
             blocker = next(
@@ -164,8 +178,8 @@ class Moves:
             )
             if there and not leaves(there):
                 problem = f"{there} exists, and would be overwritten by {old}"
-            elif arrivals.setdefault(new.lower(), old) != old:
-                problem = f"{old} and {arrivals[new.lower()]} would both become {new}"
+            elif destinations.setdefault(new.lower(), old) != old:
+                problem = f"{old} and {destinations[new.lower()]} would both become {new}"
             elif blocker:
                 problem = f"{new} cannot be made: {blocker} is a file"
             elif leaves(paths.parent(old)):
@@ -174,8 +188,6 @@ class Moves:
                 continue
             raise UsageError(asked[old] + problem)
         for old, new in self.pairs.items():
-            if outer := next((a for a in paths.ancestors(new.lower()) if a in arrivals), None):
-                problem = (
-                    f"{new} lies inside the destination of {arrivals[outer]}; move it afterwards"
-                )
-                raise UsageError(asked[old] + problem)
+            if outer := next((a for a in paths.ancestors(new.lower()) if a in destinations), None):
+                problem = f"{new} lies inside the destination of {destinations[outer]}"
+                raise UsageError(f"{asked[old]}{problem}; move it afterwards")
