@@ -11,20 +11,26 @@ from sphinx_dynamo.model.document import GITHUB, MDX, Use
 from sphinx_dynamo.model.finding import Edit, Finding, InputError
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions import marks as marking
-from sphinx_dynamo.regions.content import block_content, sound_cell
+from sphinx_dynamo.regions.content import block_content, cell_content
 from sphinx_dynamo.regions.marks import Region, invalid, is_mdx
 from sphinx_dynamo.views.blocks import PathLink, WrittenLink
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
+from sphinx_dynamo.workspace.text_edits import with_line_feeds
 
 LinkFor = Callable[[str, PathLink | WrittenLink], str | None]
 STALE = "generated-stale"
 
 _CONTAINERS = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*+")
 _TOP_LEVEL = 2
+_CODE = re.compile(r"(?<![`\\])(`++)(?s:.+?)(?<!`)\1(?!`)")
+_COMMENT = re.compile(r"(?<!\\)(?:<!\s*[-–—]|\{\s*/\*).*\w.*")
+_LIKE_A_MARK = re.compile(r"^[ \t>]*+([<{][^\w\n]*+sphinx.?dynamo.*)", re.M | re.I)
+_PADDING = re.compile(r" *+(\|)(?: *+(:?-)-*+(?=:? *\|)| *+)")
+_TABLE_ROW = re.compile(r"^[ \t>]*\|.*", re.M)
 
 
 def check_regions(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
-    """Faults in the data are left to the checks of matrices and catalogs."""
+    """The stale and invalid regions. The checks of matrices and catalogs report the data."""
     findings = region_findings(project, marks, link_for)
     return [f for f in findings if f.rule in (STALE, marking.INVALID)]
 
@@ -62,7 +68,24 @@ def _block(
     return "\n".join(["", *indented, indent])
 
 
+def _stray_comment(old: str, new: str) -> str | None:
+    """A comment that refreshing would delete.
+
+    If a closing mark and the next opening one are both misspelt, the two regions read as one,
+    with the author's prose inside. Generated text has no comments, so they give it away.
+    """
+    found = [*_COMMENT.findall(_CODE.sub("", old)), *_LIKE_A_MARK.findall(old)]
+    return next((comment.strip() for comment in found if comment not in new), None)
+
+
+def _without_padding(text: str) -> str:
+    """The text without the spaces and dashes that a formatter adds to align a table."""
+    return _TABLE_ROW.sub(lambda row: _PADDING.sub(r"\1\2", row[0]), text)
+
+
 class _MarkedFile:
+    """The regions of one file."""
+
     def __init__(self, project: Project, path: str, marks: list[Use], link_for: LinkFor) -> None:
         self._project, self._path, self._marks, self._link_for = project, path, marks, link_for
 
@@ -78,16 +101,16 @@ class _MarkedFile:
                 message = "the catalog has errors; sphinx-dynamo check lists them"
                 findings += error.findings or [region.use.place.finding("catalog-invalid", message)]
                 continue
-            if edit.old.replace("\r\n", "\n") != edit.new:
+            if _without_padding(edit.old) != _without_padding(edit.new):
                 what = " ".join(filter(None, (region.use.name, region.use.argument)))
                 message = "this region differs from its data; run sphinx-dynamo generate"
                 stale = region.opening.place.finding(STALE, message, what.removeprefix("role:"))
-                findings.append(stale._replace(edits=(edit,) * is_safe))
+                findings.append(stale._replace(edits=(edit,) if is_safe else ()))
         return findings
 
     @cached_property
     def _text(self) -> str:
-        return self._project.tree.read_text(self._path)
+        return with_line_feeds(self._project.tree.read_text(self._path))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -116,6 +139,12 @@ class _MarkedFile:
             indent = re.sub(r"[^>\s]", " ", before)
             level = self._heading_level(opening)
             new = _block(self._project, use, self._link_for, is_mdx(opening), level, indent)
+        if comment := _stray_comment(old, new):
+            message = (
+                f"this region holds {comment}, which may be a misspelt mark; "
+                "mend it, or move it out of the region"
+            )
+            raise invalid(opening, message)
         return Edit(self._path, opening.line, opening.column + len(opening.argument), old, new)
 
     def _inline(self, region: Region) -> str:
@@ -125,10 +154,10 @@ class _MarkedFile:
             raise invalid(region.opening, message)
         in_table = before.lstrip(" \t>").startswith("|")
         spans = SpanPrinter(partial(self._link_for, self._path), in_table)
-        return spans.line(sound_cell(self._project, region.use))
+        return spans.line(cell_content(self._project, region.use))
 
     def _heading_level(self, opening: Use) -> int:
-        """One below the author's last heading."""
+        """The level of a region's headings: one below the last heading outside any region."""
         index = bisect_left(self._own_headings, (opening.line, 0))
         return min(self._own_headings[index - 1][1] + 1, 6) if index else _TOP_LEVEL
 

@@ -46,7 +46,7 @@ def region_uses(marks: Sequence[Use]) -> list[Use]:
 
 
 def by_file(marks: Iterable[Use]) -> dict[str, list[Use]]:
-    """A file that several pages include is scanned more than once; its marks count once."""
+    """The marks of each file in order, once each even if several pages include the file."""
     files: dict[str, dict[tuple[int, int], Use]] = {}
     for mark in marks:
         files.setdefault(mark.path, {})[mark.line, mark.column] = mark._replace(page="", site=None)
@@ -62,11 +62,12 @@ def pair_marks(marks: Sequence[Use]) -> tuple[list[Region], list[Finding]]:
             if is_closing(mark):
                 if before is None or is_closing(before):
                     raise invalid(mark, "this mark closes no region")
-            elif after is None or not is_closing(after):
+            elif _HEAD.match(mark.argument) and (after is None or not is_closing(after)):
                 ending = comment("/sphinx-dynamo", is_mdx(mark))
                 raise invalid(mark, f"this region is never closed; end it with {ending}")
             else:
-                regions.append(Region(mark, after, parse_mark(mark)))
+                use = parse_mark(mark)
+                regions += [Region(mark, after, use)] if after else []
         except InputError as error:
             faults += error.findings
     return regions, faults
@@ -76,7 +77,9 @@ def parse_mark(mark: Use) -> Use:
     """Reads `NAME [ARGUMENT] [OPTION[=VALUE]]…`. Raises InputError."""
     text = mark.argument
     head, end = _HEAD.match(text), len(text) - len("-->")
-    if "\n" in text or head is None:
+    if head is None:
+        raise invalid(mark, "this mark is misspelt; write sphinx-dynamo: or /sphinx-dynamo")
+    if "\n" in text:
         raise invalid(mark, "a mark must stand on one line")
     words, position = [], head.end()
     while word := _WORD.match(text, position, end):

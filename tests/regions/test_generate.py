@@ -48,7 +48,7 @@ def places(repo):
     return [(f["rule"], f["path"], f["line"]) for f in repo.check()]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_only_the_region_changes(repo, line_end):
     def page(region):
         text = f"\ufeff# Été  \n\ntab\t\n\n{region}\n\n*  odd\n\n{region}"
@@ -135,6 +135,11 @@ def test_data_cannot_close_its_region(repo):
         (EMPTY.replace(".yaml", '.yaml rows="a'), 1, "close each quote"),
         (EMPTY.replace(".yaml", ".yaml rows=a rows=b"), 1, "given twice"),
         (EMPTY.replace(" docs", "\n  docs"), 1, "one line"),
+        (f"{OPEN}\n<!-- end -->\n\nMine.\n\n<!-- dynamo: x -->\n{CLOSE}", 1, "holds <!-- end -->"),
+        (f"{OPEN}\n</sphinx-dynamo>\n\nMine.\n\n<sphinx-dynamo>\n{CLOSE}", 1, "misspelt mark"),
+        (f"{OPEN}\n<!- /sphinx ->\n\nMine.\n\n{CLOSE}", 1, "misspelt mark"),
+        (f"{OPEN}\n```\n{CLOSE}\nMine.\n{OPEN}\n```\n{CLOSE}", 1, "misspelt mark"),
+        ("<!-- sphinx_dynamo: recipe x -->", 1, "this mark is misspelt"),
         (f"Words {OPEN}{CLOSE}", 1, "lines of their own"),
         (f"<!-- sphinx-dynamo: support docs/m.yaml:routing:pin -->{CLOSE}", 1, "put a word first"),
     ],
@@ -163,3 +168,16 @@ def test_moving_the_matrix_or_the_readme_keeps_the_region_fresh(repo):
     assert repo.run("mv", "README.md", "tools/README.md").status == 0
     assert "support-matrix data/m.yaml -->" in repo.read("tools/README.md")
     assert repo.check() == []
+
+
+def test_doubled_carriage_returns_are_line_ends_too(repo):
+    page = generated(repo, f"# Title\n\n{EMPTY}\n".replace("\n", "\r\r\n"))
+    assert page == "# Title\r\r\n\r\r\n" + FILLED.replace("\n", "\r\n") + "\r\r\n"
+
+
+def test_a_table_that_a_formatter_has_aligned_is_not_stale(repo):
+    aligned = FILLED.replace("| --- | :---: |", "| ------- | :-----: |").replace(
+        "Pin |", "Pin    |"
+    )
+    assert generated(repo, aligned) == aligned
+    assert generated(repo, aligned.replace(":-----:", "-------")) == FILLED

@@ -1,18 +1,13 @@
+"""`mv` from start to end: what it mends, what it refuses, and that it is all or nothing."""
+
 import os
 import subprocess
 
 import pytest
+from moving import snapshot
 from repos import URL, faults, site
 
 from sphinx_dynamo.workspace import steps
-
-
-def snapshot(repo):
-    files = (path for path in repo.root.rglob("*") if ".git" not in path.parts)
-    content = {
-        p: os.readlink(p) if p.is_symlink() else p.is_file() and p.read_bytes() for p in files
-    }
-    return content, repo.git("status", "--short")
 
 
 @pytest.fixture
@@ -100,14 +95,6 @@ def test_a_change_of_letter_case_and_a_swap(repo):
     assert sorted(os.listdir(repo.root)) == [".git", "README.md", "api", "x.md", "y.md"]
 
 
-def test_names_that_a_link_must_escape(repo):
-    repo.write({"README.md": "[t](a.md) [t](<a.md>) <a href='a.md'>\n", "a.md": "", "[x].md": ""})
-    assert repo.run("mv", "a.md", "[x].md", "my (new) 100% é#/").status == 0
-    escaped = "my%20%28new%29%20100%25%20é%23/a.md"
-    assert repo.read("README.md") == f"[t]({escaped}) [t](<{escaped}>) <a href='{escaped}'>\n"
-    assert repo.check() == []
-
-
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
@@ -147,16 +134,6 @@ def test_a_failure_half_way_leaves_the_tree_as_it_was(docs, monkeypatch, failure
     assert snapshot(docs) == before
 
 
-def test_a_glob_follows_its_folder_and_a_page_that_leaves_it_is_told(repo):
-    repo.write(site()).write({"docs/index.md": "# Home\n\n```{toctree}\n:glob:\ng/*\n```\n"})
-    repo.write({"docs/g/a.md": "# A\n", "docs/g/b.md": "# B\n"}).commit()
-    assert repo.run("mv", "docs/g", "docs/h").status == 0
-    assert "\nh/*\n" in repo.read("docs/index.md")
-    run = repo.run("mv", "docs/h/a.md", "docs/a.md")
-    assert run.status == 1
-    assert "docs/a.md:1:1: error[nav-orphan]" in run.out
-
-
 def test_a_page_that_leaves_the_site_is_redirected_to_the_repository(docs):
     docs.write(
         {"docs/o.md": "---\norphan: true\n---\n# O\n", "docs/guide/part.txt": "`t2 <o.html>`_\n"}
@@ -170,3 +147,9 @@ def test_a_whole_site_moves(docs):
     assert docs.run("mv", "docs", "manual/source").status == 0
     assert faults(docs.check()) == []
     assert ".. image:: /guide/logo.*" in docs.read("manual/source/r.rst")
+
+
+def test_a_whole_site(repo):
+    repo.write(site("a.md")).commit()
+    assert repo.run("mv", "docs", "site").status == 0
+    assert repo.check("--since", "HEAD") == []
