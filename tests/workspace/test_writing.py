@@ -1,6 +1,7 @@
 """The transaction: all or nothing, under a lock, and never over somebody's edit."""
 
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -206,3 +207,46 @@ def test_a_second_writer_waits_and_a_reader_sees_no_kill(repo):
             pool.submit(enter)
             assert not entered.wait(0.2)
         assert entered.wait(30)
+
+
+def test_a_change_of_case_works_where_the_disk_ignores_case(repo, monkeypatch):
+    def is_at(tree, path):
+        folder, name = os.path.split(tree.absolute(path))
+        return os.path.isdir(folder) and name.lower() in map(str.lower, os.listdir(folder))
+
+    monkeypatch.setattr(steps, "_is_at", is_at)
+    tree = tree_of(repo)
+    carry_out(tree, PlannedTree(tree), [("x.md", "X.md")])
+    assert files(repo)["X.md"] == "x\n"
+
+
+def test_a_request_to_terminate_undoes_the_write(repo, monkeypatch):
+    before = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    after_step(monkeypatch, 6, lambda: signal.raise_signal(signal.SIGTERM))
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            carry_out(*planned(repo))
+    finally:
+        restored = signal.signal(signal.SIGTERM, before)
+    assert (files(repo), restored) == (BEFORE, signal.SIG_IGN)
+
+
+def test_a_symlink_that_became_a_file_meanwhile_is_kept(repo):
+    with pytest.raises(steps.Conflict):
+        steps.Retarget("z.md", "x.md", "y.md").run(tree_of(repo))
+    assert not (repo.root / "z.md").is_symlink()
+
+
+def test_what_a_kill_leaves_of_a_draft_or_a_journal_is_no_obstacle(repo):
+    with write_lock(*state_of(repo)), open(Journal(*state_of(repo)).file, "w") as journal:
+        journal.write('[["Write", "z.m')
+    repo.write({".sphinx-dynamo-draft": "half"})
+    assert unfinished_write(*state_of(repo)) is None
+    carry_out(*planned(repo))
+    assert files(repo) == AFTER
+
+
+def test_nothing_is_written_outside_the_repository(repo):
+    repo.symlink("out.md", "../outside.md")
+    with pytest.raises(UsageError, match="outside the repository"):
+        PlannedTree(tree_of(repo)).write("out.md", "text")

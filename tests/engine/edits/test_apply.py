@@ -118,6 +118,11 @@ def test_line_ends_and_the_byte_order_mark_stay(text, line, result):
     assert applied({"a.md": text}, fix) == ({"a.md": result}, [])
 
 
+def test_insertions_keep_their_order_and_precede_a_replacement_in_the_same_place():
+    fixes = [(Edit("a.txt", 1, 1, old, new),) for old, new in (("a", "3"), ("", "2"), ("", "1"))]
+    assert applied({"a.txt": "ab"}, *fixes) == ({"a.txt": "213b"}, [])
+
+
 def tokens(text):
     """Each token's type and link target, by a parser that the check does not use."""
     blocks = MarkdownIt("commonmark").enable("table").parse(text)
