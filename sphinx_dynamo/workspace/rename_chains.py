@@ -27,7 +27,7 @@ class Change(NamedTuple):
     new: str
     old_blob: str
     new_blob: str
-    """Zeros for a file that is not staged."""
+    """Empty where the new version is a file on disk, which git has not stored."""
 
 
 def broken_chains(git: Git, changes: Sequence[Change]) -> Iterator[tuple[str, str | None]]:
@@ -77,7 +77,7 @@ def _likeness(one: _Lines, other: _Lines) -> float:
 
 
 def _versions(git: Git, change: Change) -> tuple[_Lines, _Lines]:
-    new = git.blob(change.new_blob) if change.new_blob.strip("0") else _on_disk(git, change.new)
+    new = git.blob(change.new_blob) if change.new_blob else _on_disk(git, change.new)
     old = git.blob(change.old_blob)
     return frozenset((old or b"").splitlines()), frozenset((new or b"").splitlines())
 

@@ -54,7 +54,7 @@ def _detect_renames(git: Git, command: list[str], env: dict[str, str] | None = N
     raw = git.ask(command[0], *options, "-M", *command[1:], env=env)
     if raw is None:  # a partial clone lacks the old contents, but can pair identical files
         raw = git.ask(command[0], *options, "-M100%", *command[1:], env=env)
-    changes = list(_parse_raw(raw or ""))
+    changes = list(_parse_raw(raw or "", is_on_disk=env is not None))
     twins: dict[str, tuple[list[str], list[str]]] = {}
     for change in (change for change in changes if change.status != "M"):
         old, new = twins.setdefault(change.old_blob, ([], []))
@@ -69,13 +69,13 @@ def _detect_renames(git: Git, command: list[str], env: dict[str, str] | None = N
     return _doubt_lone_markers(renames, set(twins.get(empty, ([], []))[0]))
 
 
-def _parse_raw(raw: str) -> Iterator[Change]:
+def _parse_raw(raw: str, is_on_disk: bool) -> Iterator[Change]:
     fields = iter(raw.split("\0")[:-1])
     for header in fields:
         _, _, old_blob, new_blob, status = header.split()
         old = next(fields)
         new = next(fields) if status[0] == "R" else old if status[0] == "M" else ""
-        yield Change(status, old, new, old_blob, new_blob)
+        yield Change(status, old, new, old_blob, "" if is_on_disk else new_blob)
 
 
 def _doubt_lone_markers(renames: Renames, empty: set[str]) -> Renames:
