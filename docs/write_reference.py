@@ -2,18 +2,23 @@
 
 from pathlib import Path
 
-from sphinx_dynamo.model.rules import RULES
 from sphinx_dynamo.model.settings import ABOUT
+from sphinx_dynamo.rules.registry import all_rules
 
 NOTE = "<!-- Written by write_reference.py. -->"
 RULES_PAGE = """# Rules
 
 An error ends `sphinx-build` and `check` with status 1. A warning fails only `sphinx-build -W`. The
 [settings](settings.md) `levels` and `ignore` change that. In Sphinx, a rule is the warning type
-`dynamo.RULE`.
+`dynamo.RULE`. `sphinx-dynamo rules RULE` prints a rule's entry.
+"""
+RULE = """
+## {name}
 
-| Rule | Finds | Level |
-|---|---|---|
+{summary} Its level is {level}.
+
+- Example: {example}
+- Fix: {fix}
 """
 SETTINGS_PAGE = """# Settings
 
@@ -31,7 +36,7 @@ Paths and globs are relative to the file that states them. In a glob, `*` stays 
 
 
 def pages() -> dict[str, str]:
-    rules = (f"| `{name}` | {rule.finds} | {rule.level} |\n" for name, rule in RULES.items())
+    rules = (RULE.format(**rule._asdict()) for rule in all_rules().values())
     settings = (f"| `{name}` | {s.meaning} | {s.default} |\n" for name, s in ABOUT.items())
     return {
         "rules.md": f"{NOTE}\n\n{RULES_PAGE}{''.join(rules)}",

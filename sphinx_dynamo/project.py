@@ -1,17 +1,16 @@
-"""A repository as every feature sees it: its files, settings, web address and cache."""
+"""A repository as every feature reads it: its files, its history and its settings."""
 
 import os
-from functools import cached_property
-from typing import Any, cast
-lazy from copy import copy
+from typing import NamedTuple
 
-from sphinx_dynamo import __version__
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Document
 from sphinx_dynamo.model.hosting import Hosting
-from sphinx_dynamo.model.settings import SETTINGS_FILE, Settings, read_settings
-from sphinx_dynamo.parsing.documents import Library
-from sphinx_dynamo.workspace.cache import Cache, digest
-from sphinx_dynamo.workspace.git import Git, git_problems
+from sphinx_dynamo.model.settings import SETTINGS_FILE, Settings
+from sphinx_dynamo.parsing.documents import document
+from sphinx_dynamo.parsing.settings import read_settings
+from sphinx_dynamo.workspace.cache import Cache, fact, query
+from sphinx_dynamo.workspace.git import Git
 from sphinx_dynamo.workspace.history import History
 from sphinx_dynamo.workspace.remotes import find_hosting
 from sphinx_dynamo.workspace.tree import Tree
@@ -24,41 +23,37 @@ _FIXTURE_FOLDERS = frozenset(
 )  # fmt: skip
 
 
-class Project:
-    is_closed = False
+class Project(NamedTuple):
+    """An immutable value. Other settings make another project, with results of its own."""
 
-    def __init__(self, folder: str, cache_name: str | None = None, git: Git | None = None) -> None:
-        """The repository that holds `folder`. With `cache_name`, results are kept between runs."""
-        folder = os.path.realpath(folder)
-        self.git = git or Git.find(folder)
-        self.root = self.git.root if self.git else _root_without_git(folder)
-        if self.git and cache_name:
-            file = os.path.join(self.git.git_dir, "sphinx-dynamo", f"{cache_name}.json")
-            self.cache = Cache(file, _edition())
-        else:
-            self.cache = Cache()
-        self.cache.define("world", self._world)
-        self.tree = WorkingTree(self.root, self.git, self.cache)
-        self.library = Library(self.tree, self.cache)
-        self.history = History(self.tree, self.cache)
-        self.conf_files: list[str] = []
-        """Each `conf.py` whose values shape the results."""
-        self.settings, self.setting_problems = read_settings(self.tree)
-        if self.git is None:
-            self.setting_problems += git_problems(self.root)
+    tree: Tree
+    """The files that are read: those on disk, in a commit, or after a planned change."""
+    history: History
+    settings: Settings
 
-    @cached_property
+    @property
+    def cache(self) -> Cache:
+        return self.tree.cache
+
+    @property
+    def disk(self) -> WorkingTree:
+        """The files as they are now, whichever tree is read."""
+        return self.history.tree
+
+    @property
+    @query
     def hosting(self) -> Hosting | None:
-        """None where the repository has no web address."""
-        return find_hosting(self.git, self.settings)
+        """The repository's web address, with links to its default branch. None if it has none."""
+        found = _web_address(self.disk, self.settings.repo_url)
+        return found and Hosting(found[0], found[1], found[1])
 
-    def at(self, tree: Tree, settings: Settings) -> Project:
-        """For reading a commit, or what a planned move would leave."""
-        other: Any = copy(self)
-        other.tree, other.settings, other.cache = tree, settings, Cache()
-        other.library = Library(tree, other.cache)
-        other.conf_files, other.setting_problems = [], []
-        return cast(Project, other)
+    def at(self, tree: Tree, settings: Settings | None = None) -> Project:
+        """The project in a commit, or as a planned move would leave it."""
+        return Project(tree, self.history, settings or self.settings)
+
+    def document(self, path: str, dialect: str) -> Document:
+        """What the scanner of a dialect finds in a file."""
+        return document(self.tree, path, dialect)
 
     def is_excluded(self, path: str) -> bool:
         return paths.matches(path, self.settings.exclude)
@@ -71,26 +66,33 @@ class Project:
             if not is_fixture(path) and not self.is_excluded(path)
         ]
 
-    def close(self) -> None:
-        self.is_closed = True
-        self.cache.save()
-        if self.git:
-            self.git.close()
 
-    def _world(self, _: str) -> str:
-        tree, hosting = self.tree, self.hosting
-        parts = (
-            hosting and (hosting.url, hosting.branch),
-            self.settings,
-            tree.symlinks,
-            sorted(tree.submodules | tree.absent),
-            [tree.read_bytes(file) for file in self.conf_files if tree.is_listed(file)],
-        )
-        return digest("\0".join([ascii(parts), *tree.files_under("")]))
+def open_tree(folder: str, git: Git | None = None, tracked_only: bool = False) -> WorkingTree:
+    """The files of the repository that holds `folder`."""
+    folder = os.path.realpath(folder)
+    git = git or Git.find(folder)
+    return WorkingTree(git.root if git else _root_without_git(folder), git, tracked_only)
+
+
+def project_in(tree: WorkingTree) -> Project:
+    """The project with the settings at the repository's root."""
+    return Project(tree, History(tree), read_settings(tree)[0])
+
+
+def open_project(folder: str) -> Project:
+    """The repository that holds `folder`, with no results kept between runs."""
+    return project_in(open_tree(folder))
 
 
 def is_fixture(path: str) -> bool:
+    """Whether a file lies in a folder of tests or of other people's code."""
     return not _FIXTURE_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+@fact
+def _web_address(tree: WorkingTree, repo_url: str | None) -> tuple[str, str] | None:
+    hosting = find_hosting(tree.git, Settings(repo_url=repo_url))
+    return (hosting.url, hosting.branch) if hosting else None
 
 
 def _root_without_git(start: str) -> str:
@@ -106,15 +108,3 @@ def _root_without_git(start: str) -> str:
             return start
         folder = os.path.dirname(folder)
     return folder
-
-
-def _edition() -> str:
-    """Changes with the code, since an install from git keeps its version number."""
-    package = os.path.dirname(__file__)
-    newest = max(
-        os.stat(os.path.join(folder, name)).st_mtime_ns
-        for folder, _, names in os.walk(package)
-        for name in names
-        if name.endswith(".py")
-    )
-    return f"{__version__} {newest}"

@@ -55,7 +55,7 @@ def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> li
     plan = PlannedTree(tree)
     plan.write(path, _as_yaml(entry))
     plan.apply(edits)
-    carry_out(tree, plan)
+    carry_out(project.disk, plan)
     return [path, index]
 
 

@@ -1,4 +1,4 @@
-"""What the commands share: opening the repository, and printing to a terminal."""
+"""What the commands share: opening the checker, and printing to a terminal."""
 
 import contextlib
 import os
@@ -7,37 +7,48 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
+from sphinx_dynamo.engine.checker import Checker
 from sphinx_dynamo.engine.formats import as_text
-from sphinx_dynamo.engine.survey import Survey
-from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, InputError
-from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.discovery import find_sites
+from sphinx_dynamo.model.finding import ERROR, WARNING, Finding
+from sphinx_dynamo.project import open_tree
+from sphinx_dynamo.workspace.journal import unfinished_write, write_lock
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 
 @contextlib.contextmanager
-def open_survey(options: Namespace, folder: str = ".") -> Iterator[Survey]:
-    cache_name = None if options.no_cache else "check"
-    project = Project(folder, cache_name, vars(options).pop("git", None))
-    progress = _Progress()
-    try:
-        sites = find_sites(project)
-        if any(problem.level != WARNING for problem in project.setting_problems):
-            raise InputError(*project.setting_problems)
-        sys.stderr.write(as_text(project.setting_problems))
-        yield Survey(project, sites, progress.step if sys.stderr.isatty() else None)
-    finally:
-        project.close()
+def open_checker(options: Namespace, writes: bool = False) -> Iterator[Checker]:
+    """The checker for the current folder. A command that `writes` holds the lock throughout."""
+    stated = vars(options)
+    tree = open_tree(".", options.git)
+    git, state = tree.git, (tree.root, tree.git.git_dir if tree.git else None)
+    with contextlib.ExitStack() as stack:
+        if writes:
+            if git:
+                git.close()  # it listed the files before the lock was taken
+            stack.enter_context(write_lock(*state))
+        elif unfinished := unfinished_write(*state):
+            print(f"sphinx-dynamo: {unfinished}", file=sys.stderr)
+        checker = Checker(
+            tree.root,
+            since=stated.get("since"),
+            use_cache=not stated.get("no_cache"),
+            tracked_only=stated.get("staged", False),
+            git=None if writes else git,
+        )
+        sys.stderr.write(as_text([f for f in checker.warnings if f.level == WARNING]))
+        yield stack.enter_context(checker)
 
 
-class _Progress:
+class Progress:
+    """Counts files on a terminal, once a run has taken long enough to be noticed."""
+
     def __init__(self) -> None:
         self._count, self._next = 0, time.monotonic() + _QUIET_SECONDS
 
     def step(self) -> None:
         self._count += 1
-        if time.monotonic() >= self._next:
+        if time.monotonic() >= self._next and sys.stderr.isatty():
             self._next = time.monotonic() + _REDRAW_SECONDS
             # The cursor goes back to the start, so that the next output covers this.
             print(f"{self._count} files", end="\r", file=sys.stderr, flush=True)
@@ -49,4 +60,5 @@ def print_findings(findings: Sequence[Finding]) -> None:
 
 
 def status_of(findings: Sequence[Finding]) -> int:
+    """1 if any finding is an error, else 0."""
     return int(any(finding.level == ERROR for finding in findings))

@@ -6,15 +6,14 @@ import os
 import sys
 from typing import NoReturn
 
+from sphinx_dynamo.workspace.git import Git
+lazy from sphinx_dynamo.cli.main import main
+
 
 def program() -> NoReturn:
     gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them is slow
-    from sphinx_dynamo.workspace.git import Git
-
     git = Git.find(".")  # it lists the files while the rest of the code loads
-    from sphinx_dynamo.cli.main import main
-
     status = main(sys.argv[1:], git)
     with contextlib.suppress(OSError):  # what was printed before a failure
         sys.stdout.flush()

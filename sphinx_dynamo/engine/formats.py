@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.model.finding import ERROR, Finding
-from sphinx_dynamo.model.rules import RULES
+from sphinx_dynamo.model.spelling import count_of
+lazy from sphinx_dynamo.rules.registry import all_rules
 
 _JSON_FIELDS = ("rule", "level", "path", "line", "column", "target", "message", "fix")
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
@@ -29,10 +30,6 @@ def advice(finding: Finding) -> str:
     how = "apply with: sphinx-dynamo check --fix" if finding.edits else "a guess: not applied"
     what = "remove it" if finding.fix == "" else finding.fix or "generate it again"
     return f"fix: {what}   ({how})"
-
-
-def count_of(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def as_text(findings: Sequence[Finding], colour: bool = False) -> str:
@@ -83,10 +80,10 @@ def as_sarif(findings: Sequence[Finding]) -> str:
     rules = [
         {
             "id": name,
-            "shortDescription": {"text": rule.finds},
+            "shortDescription": {"text": rule.summary},
             "defaultConfiguration": {"level": rule.level},
         }
-        for name, rule in RULES.items()
+        for name, rule in all_rules().items()
     ]
     results = [
         {

@@ -1,83 +1,77 @@
-"""On a cold run, a second process shares the work that lies outside the sites' pages.
+"""Fills an empty cache. A second process does a share of the work, where there is a second core.
 
-It only fills the cache: whatever it fails to deliver is computed here as usual.
+It only saves time: whatever that process fails to deliver is computed as usual.
 """
 
+import contextlib
 import os
-import signal
 import sys
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
+lazy import multiprocessing
+lazy from multiprocessing.connection import Connection
 
-from sphinx_dynamo.engine.data import check_data
-from sphinx_dynamo.engine.loose_files import loose_files
-from sphinx_dynamo.engine.survey import Reading, Survey
+from sphinx_dynamo.catalog.format.discovery import has_catalog
+from sphinx_dynamo.engine.results import source_results
+from sphinx_dynamo.links.sources import other_sources, site_sources, summary
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.sites.published import published_at
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.model.site_index import Source
+from sphinx_dynamo.rules.catalog import links_in_catalogs
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.published import base_commit, published_at
+from sphinx_dynamo.workspace.cache_file import CacheFile
+lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
-_FEWEST_FILES, _BATCHES = 100, 30
+_FEWEST_FILES = 100
 
 
-def head_start(survey: Survey, bases: Mapping[Site, str | None]) -> None:
-    project = survey.project
-    can_help = hasattr(os, "fork") and _usable_cores() > 1 and project.cache.is_cold
-    files = loose_files(project) if can_help and survey.sites else []
-    if len(files) < _FEWEST_FILES:
-        return
-    tasks = _tasks(survey, files, bases)
-    project.history.unedited_source(files[0])  # both processes would ask git the same
-    # Each byte in this pipe is a task, which goes to whichever process reads it first.
-    queue, filler = os.pipe()
-    os.write(filler, bytes(range(len(tasks))))
-    os.close(filler)
+def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> None:
+    """`on_file` is called after each file that this process reads."""
 
-    def work() -> None:
-        while number := os.read(queue, 1):
-            tasks[number[0]]()
+    def read_sites() -> None:
+        for adapter in docs.adapters:
+            _read(docs, site_sources(docs, adapter), on_file)
 
-    results, sender = os.pipe()
-    worker = os.fork()
-    if worker == 0:
+    files, roots = docs.host.drafts(), [site.root for site in docs.sites]
+    outside = [f for f in files if not any(paths.is_under(f, root) for root in roots)]
+    # Elsewhere a new process imports everything again, which takes longer than it saves.
+    can_share = sys.platform == "linux" and (os.process_cpu_count() or 1) > 1
+    can_share = can_share and len(os.listdir("/proc/self/task")) == 1  # a fork copies one thread
+    if can_share and len(files) >= _FEWEST_FILES:
+        docs.project.history.unedited_source(files[0])  # both processes would ask git the same
+        sources = [Source(docs.host.adapter, file) for file in outside]
+        half = len(files) // 2
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        worker = multiprocessing.get_context("fork").Process(
+            target=_work, args=(docs, sources[:half], cache_file, sender), daemon=True
+        )
+        worker.start()
+        sender.close()
         try:
-            survey.on_file = None
-            os.close(results)
-            with open(sender, "wb") as outlet:
-                outlet.write(project.cache.export(work))
+            read_sites()
+            _read(docs, sources[half:], on_file)
+            with contextlib.suppress(EOFError):
+                cache_file.adopt(receiver.recv_bytes())
         finally:
-            os._exit(0)
-    os.close(sender)
-    try:
-        with open(results, "rb") as stream:
-            for site in survey.sites:
-                _report_on(survey, survey.site_readings(site))
-            work()
-            project.cache.adopt(stream.read())
-    finally:
-        os.close(queue)
-        os.kill(worker, signal.SIGKILL)
-        os.waitpid(worker, 0)
+            worker.kill()
+            worker.join()
+    else:
+        read_sites()
+        _read(docs, other_sources(docs), on_file)
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def _read(docs: Docs, sources: list[Source], on_file: Callable[[], None]) -> None:
+    for source in sources:
+        source_results(docs, source)
+        summary(docs, source)
+        on_file()
 
 
-def _tasks(
-    survey: Survey, files: list[str], bases: Mapping[Site, str | None]
-) -> list[Callable[[], object]]:
-    """The longest first."""
-    roots = [site.root for site in survey.sites]
-    loose = [Reading(Origin(f)) for f in files if not any(paths.is_under(f, r) for r in roots)]
-    size = len(loose) // _BATCHES + 1
-    return [
-        partial(check_data, survey, []),
-        survey.dangling_symlinks,
-        lambda: [published_at(site, base) for site, base in bases.items()],
-        *(partial(_report_on, survey, loose[n : n + size]) for n in range(0, len(loose), size)),
-    ]
-
-
-def _report_on(survey: Survey, readings: list[Reading]) -> None:
-    for reading in readings:
-        survey.report(reading)
+def _work(docs: Docs, sources: list[Source], cache_file: CacheFile, sender: Connection) -> None:
+    with contextlib.suppress(BaseException):  # the first process meets any fault itself
+        if has_catalog(docs.project):
+            check_catalogs(docs.project, [])
+            links_in_catalogs(docs)
+        for site in docs.sites:
+            published_at(docs.project, site, base_commit(docs, site))
+        _read(docs, sources, lambda: None)
+        sender.send_bytes(cache_file.export())

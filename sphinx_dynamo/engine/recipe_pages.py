@@ -6,22 +6,23 @@ from collections.abc import Sequence
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.catalog.format.loading import all_catalogs
 from sphinx_dynamo.catalog.pages import stated_page, written_page
-from sphinx_dynamo.engine.region_links import link_speller
-from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, Place
 from sphinx_dynamo.parsing.yaml.editing import append_pair
 from sphinx_dynamo.parsing.yaml.loader import Table, load_yaml
 from sphinx_dynamo.regions.generate import render_region
+from sphinx_dynamo.regions.links import link_speller
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.fern.adapter import FernAdapter
 from sphinx_dynamo.sites.fern.new_pages import navigation_entry
-from sphinx_dynamo.sites.fern.site import FernSite
+from sphinx_dynamo.sites.fern.sources import FernSources
 
 
-def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
+def missing_recipe_pages(docs: Docs, marks: Sequence[Use]) -> list[Finding]:
     """A finding for each recipe without a page, whose edits write the page and list it."""
-    project, findings = survey.project, []
-    fern_sites = [site for site in survey.sites if isinstance(site, FernSite)]
+    project, findings = docs.project, []
+    fern_sites = [adapter for adapter in docs.adapters if isinstance(adapter, FernAdapter)]
     landings = [mark.path for mark in marks if "recipe-catalog" in mark.argument]
     for catalog in all_catalogs(project) if fern_sites and has_catalog(project) else ():
         recipes = [
@@ -32,12 +33,13 @@ def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
             hosts = [
                 s
                 for s in fern_sites
-                if paths.is_under(recipe.path, s.root) or any(map(s.page_at, siblings))
+                if paths.is_under(recipe.path, s.sources.root)
+                or any(map(s.site_index().page_at, siblings))
             ]
-            site = next(iter(hosts or fern_sites * (len(survey.sites) == 1)), None)
-            if site is None:
+            if not hosts and len(docs.adapters) > 1:
                 continue
-            usual = paths.join(site.root, f"{site.settings.recipe_pages}/{recipe.slug}.mdx")
+            site = (hosts or fern_sites)[0].sources
+            usual = paths.join(site.root, f"{project.settings.recipe_pages}/{recipe.slug}.mdx")
             page = stated_page(project, recipe) or usual
             if (
                 paths.suffix(page) not in (".md", ".mdx")
@@ -47,7 +49,7 @@ def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
                 continue  # the catalog's own rules report it
             use = Use("recipe", recipe.id, frozendict(), paths.without_suffix(page) + ".mdx", 1, 1)
             text = f"---\ntitle: {json.dumps(recipe.title, ensure_ascii=False)}\n---\n\n"
-            text += render_region(project, use, link_speller(survey))
+            text += render_region(project, use, link_speller(docs))
             edits = (
                 Edit(page, END_OF_FILE, 1, "", text),
                 *navigation_entry(site, page, recipe.title, siblings),
@@ -60,9 +62,9 @@ def missing_recipe_pages(survey: Survey, marks: Sequence[Use]) -> list[Finding]:
     return findings
 
 
-def _naming(site: FernSite, recipe_file: str, page: str) -> list[Edit]:
+def _naming(site: FernSources, recipe_file: str, page: str) -> list[Edit]:
     """With its page named, a recipe keeps that page when it moves."""
-    entry = load_yaml(site.tree, recipe_file, [])
+    entry = load_yaml(site.project.tree, recipe_file, [])
     if not isinstance(entry, Table) or "page" in entry:
         return []
     return append_pair(entry, "page", paths.relative(page, site.root))

@@ -4,33 +4,43 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from sphinx_dynamo.engine.policy import unknown_rules
 from sphinx_dynamo.extension.sphinx_internals import unregistered_values
-from sphinx_dynamo.extension.state import project_of, set_project
+from sphinx_dynamo.extension.state import Build, builds, project_of
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX, overlay
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX
+from sphinx_dynamo.parsing.settings import overlay, read_settings
+from sphinx_dynamo.project import open_tree, project_in
 from sphinx_dynamo.workspace.cache import digest
+from sphinx_dynamo.workspace.cache_file import CacheFile
+from sphinx_dynamo.workspace.git import git_problems
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
 _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
 
 
-def open_project(app: Sphinx) -> None:
-    project = Project(str(app.srcdir), cache_name=f"build-{digest(str(app.srcdir))[:8]}")
-    conf_path = paths.join(project.tree.path_of(app.confdir), "conf.py")
-    project.settings, problems = overlay(
-        project.settings, _stated_values(app), project.tree, conf_path, CONF_PREFIX
+def _start_build(app: Sphinx) -> None:
+    tree = open_tree(str(app.srcdir))
+    cache_file = CacheFile(tree, f"build-{digest(str(app.srcdir))[:8]}")
+    project, conf_path = project_in(tree), paths.join(tree.path_of(app.confdir), "conf.py")
+    settings, problems = overlay(
+        project.settings, _stated_values(app), tree, conf_path, CONF_PREFIX
     )
-    project.setting_problems += problems
-    project.conf_files.append(conf_path)
-    set_project(app, project)
+    problems += [*read_settings(tree)[1], *unknown_rules(settings, tree, conf_path)]
+    problems += [] if tree.git else git_problems(tree.root)
+    builds[app.env] = Build(app, project._replace(settings=settings), problems, cache_file)
 
 
-def _reopen_project(app: Sphinx, *_: Any) -> list[str]:
+def _start_another_build(app: Sphinx, *_: Any) -> list[str]:
     """One application may build several times, and files change in between."""
-    if project_of(app.env).is_closed:
-        open_project(app)
+    if builds[app.env].is_finished:
+        _start_build(app)
     return []
+
+
+def _notice_made_files(app: Sphinx, *_: Any) -> None:
+    """Other extensions write files as the build goes on."""
+    project_of(app.env).disk.refresh_files()
 
 
 def _stated_values(app: Sphinx) -> dict[str, Any]:
@@ -52,5 +62,7 @@ def setup_configuration(app: Sphinx) -> None:
         shapes_pages = name in CATALOG_SETTINGS
         app.add_config_value(CONF_PREFIX + name, None, "env" if shapes_pages else "", types=Any)
     app.add_config_value(UPDATE_BASELINE, False, "", types=bool)
-    app.connect("builder-inited", open_project, priority=900)
-    app.connect("env-get-outdated", _reopen_project, priority=1)
+    app.connect("builder-inited", _start_build, priority=900)
+    app.connect("env-get-outdated", _start_another_build, priority=1)
+    for event in ("env-before-read-docs", "env-updated"):
+        app.connect(event, _notice_made_files, priority=899)

@@ -8,7 +8,10 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.model.document import Link, Use
+from sphinx_dynamo.model.finding import Finding
+from sphinx_dynamo.model.site_index import Adapter
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache_file import CacheFile
 
 WRITTEN_AT = "dynamo_written_at"
 """Set to a `Place` on a `reference` node whose `refuri` was written in another file, such as a
@@ -60,25 +63,42 @@ class PageRecord:
     """The destinations with which the page was last written, by output folder."""
 
 
-_builds: WeakKeyDictionary[BuildEnvironment, tuple[Sphinx, Project]] = WeakKeyDictionary()
+@dataclass
+class Build:
+    """One run of Sphinx over the repository."""
+
+    app: Sphinx
+    project: Project
+    """With the settings of `conf.py` applied."""
+    problems: list[Finding]
+    """Those of the settings, and of git."""
+    cache_file: CacheFile
+    is_finished: bool = False
+    site: Adapter | None = None
+    """The adapter for this build's doctrees, once it is made."""
+
+    def finish(self) -> None:
+        self.is_finished = True
+        self.cache_file.save()
+        if git := self.project.disk.git:
+            git.close()
+
+
+builds: WeakKeyDictionary[BuildEnvironment, Build] = WeakKeyDictionary()
 
 
 def project_of(env: BuildEnvironment) -> Project:
-    """The repository being built, with the settings of `conf.py` applied."""
-    return _builds[env][1]
+    """The repository being built."""
+    return builds[env].project
 
 
 def app_of(env: BuildEnvironment) -> Sphinx:
-    return _builds[env][0]
-
-
-def set_project(app: Sphinx, project: Project) -> None:
-    _builds[app.env] = (app, project)
+    return builds[env].app
 
 
 def site_root(env: BuildEnvironment) -> str:
     """The repository path of the source folder."""
-    return project_of(env).tree.path_of(env.srcdir)
+    return project_of(env).disk.path_of(env.srcdir)
 
 
 def records(env: BuildEnvironment) -> dict[str, PageRecord]:

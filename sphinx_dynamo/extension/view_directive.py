@@ -90,7 +90,7 @@ def _record(
     written_name: str,
 ) -> Use:
     env = markup.env
-    tree = project_of(env).tree
+    tree = project_of(env).disk
     page = tree.path_of(env.doc2path(env.docname))
     source, line = markup.get_source_info()
     path = tree.path_of(source) if source else page

@@ -7,6 +7,7 @@ from sphinx_dynamo.links.outcome import (
     FILE,
     LEFT_ALONE,
     LEFT_TO_SPHINX,
+    NAME,
     NOWHERE,
     Outcome,
     fault,
@@ -19,12 +20,15 @@ from sphinx_dynamo.links.repairs import (
     similar_name,
 )
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.addresses import URL_KINDS, Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Edit, Finding
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
 from sphinx_dynamo.model.spelling import did_you_mean
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.pages import ignored_path
 
 HOST_PAGE = re.compile(
     r"\.\./\.\./((?:issues|pulls?|releases|wiki|discussions|actions|tags|labels|milestones?"
@@ -38,76 +42,103 @@ _LOCAL_PATH = re.compile(
 
 
 def missing(
-    project: Project,
+    docs: Docs,
     link: Link,
     address: Address,
     origin: Origin,
     routes: list[Route],
-    site: Site | None,
+    site: SiteIndex,
     prefix: str = "",
 ) -> Outcome:
-    """`prefix` is the site's own address, where the link starts with it."""
-    if site and link.kind == LinkKind.TOCTREE and site.is_always_known(link, address.path):
+    """The outcome of a link whose routes name nothing on `site`.
+
+    `prefix` is the site's own address, where the link starts with it.
+    """
+    project, syntax = docs.project, site.syntax
+    if link.kind == LinkKind.TOCTREE and syntax.is_built_in(link, address.path):
         return LEFT_TO_SPHINX  # `self` is in most sites, and needs no look at the history
     candidates = [path for route in routes for path in route.candidates(address.path)]
     written = " ".join(link.target.split())
     unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)
-    repair = None if unpublished else find_repair(project, routes, address, site)
+    repair = None if unpublished else find_repair(docs, routes, address)
     is_moved = repair and repair.is_move and repair.certain
     if not (repair and is_moved) or _is_generated_instead(project, repair, address, site):
-        if site and not prefix and site.may_know(link, address.path + address.tail, origin):
-            return LEFT_TO_SPHINX
+        if not prefix and (
+            named := unresolved_name(site, link, address.path + address.tail, origin)
+        ):
+            return named
         for route in routes:
             for path in route.candidates(address.path):
-                if _is_unknowable(project, path, site or origin.site):
-                    return Outcome(ELSEWHERE, named=path, route=route, address=address)
-        if site and unpublished and site.tolerates_unpublished(link):
+                if elsewhere := _elsewhere(docs, link, path, site):
+                    return elsewhere._replace(named=path, route=route, address=address)
+                if site is docs.host and project.tree.is_ignored(path):
+                    message = (
+                        f"git ignores {path}, so readers do not get it; commit it, or drop the link"
+                    )
+                    finding = fault("link-missing", link, origin, message)
+                    return Outcome(ELSEWHERE, "", "", finding, path, route, address)
+        if unpublished and syntax.tolerates_unpublished(link):
             return LEFT_ALONE
         if local := local_path(project, link, address, origin):
             return local
     rule = "nav-missing" if link.kind == LinkKind.TOCTREE else "link-missing"
-    fix = _spell_repair(link, address, origin, site, repair) if repair else None
+    fix = _spell_repair(project, link, address, origin, site, repair) if repair else None
     if repair and (fix or repair.is_move):
         rule = "link-moved" if repair.is_move and rule == "link-missing" else rule
         finding = fault(rule, link, origin, f"{written} {repair.reason}", fix, repair.certain)
         return Outcome(NOWHERE, repair.target if repair.certain else "", finding=finding)
-    if site and (prefix or site.reads_as_url(link, address)):
-        near = site.similar_url(link, address, origin, prefix)
-        message = f"{written} is no URL of the site" + f"; did you mean {near}?" * bool(near)
+    if prefix or syntax.reads_as_url(link, address):
+        message = f"{written} is no URL of the site"
+        if near := syntax.similar_url(link, address, origin, prefix):
+            message += f"; did you mean {near}?"
     else:
         message = _why_missing(project, written, candidates, unpublished)
     return Outcome(NOWHERE, finding=fault(rule, link, origin, message))
 
 
+def unresolved_name(site: SiteIndex, link: Link, name: str, origin: Origin) -> Outcome | None:
+    """The outcome for a name that is no page or label, if the generator may still resolve it."""
+    if site.syntax.is_built_in(link, name):
+        return LEFT_TO_SPHINX
+    unknown = site.unknown.name(link, name, origin)
+    return Outcome(NAME, unknown=unknown) if unknown else None
+
+
 def _spell_repair(
-    link: Link, address: Address, origin: Origin, site: Site | None, repair: Repair
+    project: Project, link: Link, address: Address, origin: Origin, site: SiteIndex, repair: Repair
 ) -> str | None:
     if repair.fragment and not address.fragment and address.is_url:
         address = address._replace(tail=f"{address.tail}#{repair.fragment}")
-    page = site.page_at(repair.target) if site else None
-    if site and site.reads_as_url(link, address) and not page:
+    page, route = site.page_at(repair.target), repair.route
+    if site.syntax.reads_as_url(link, address) and not page:
         return None
-    shared = (
-        site and repair.page_moved and route_for_every_page(repair.route, link, origin, site.root)
-    )
-    return respell(link, origin, address, shared or repair.route, repair.target, bool(page))
+    if repair.page_moved:
+        route = route_for_every_page(project.tree, route, link, origin, site.root) or route
+    return respell(link, origin, address, route, repair.target, bool(page))
 
 
 def _is_generated_instead(
-    project: Project, repair: Repair, address: Address, site: Site | None
+    project: Project, repair: Repair, address: Address, site: SiteIndex
 ) -> bool:
-    """A file that moved, and whose old path git now ignores, has made room for a generated one."""
-    if site is None or repair.page_moved or project.tree.is_ignored(repair.target):
+    """Whether a file that moved has made room for a generated one: git now ignores its old path."""
+    if repair.page_moved or project.tree.is_ignored(repair.target):
         return False
-    return any(map(site.is_generated, repair.route.candidates(address.path)))
+    return any(map(site.unknown.path, repair.route.candidates(address.path)))
 
 
-def _is_unknowable(project: Project, path: str, site: Site | None) -> bool:
-    tree = project.tree
+def _elsewhere(docs: Docs, link: Link, path: str, site: SiteIndex) -> Outcome | None:
+    """The outcome for a missing path that the host, a submodule or a build may still provide."""
+    tree = docs.project.tree
+    if HOST_PAGE.fullmatch(path):
+        return LEFT_ALONE
     submodule = next((folder for folder in tree.submodules if paths.is_under(path, folder)), None)
-    if HOST_PAGE.fullmatch(path) or (submodule and not tree.files_on_disk(submodule)):
-        return True
-    return site.is_generated(path) if site else tree.is_ignored(path)
+    if submodule and not tree.files_on_disk(submodule):
+        unknown: Unknown | None = Unknown(f"the submodule {submodule} is not checked out")
+    elif site is docs.host and link.kind not in URL_KINDS:
+        unknown = ignored_path(tree, path)
+    else:
+        unknown = site.unknown.path(path)
+    return Outcome(ELSEWHERE, unknown=unknown) if unknown else None
 
 
 def _why_missing(
@@ -119,10 +150,11 @@ def _why_missing(
         return f"{written} names {unpublished}, which is not a page of the site"
     if symlink := next((path for path in candidates if path in project.tree.symlinks), None):
         return f"{written} names the symlink {symlink}, whose target is gone"
-    near = next(filter(None, (similar_name(project, path) for path in candidates)), None)
-    is_plain = len(candidates) == 1 and candidates[0] != written
-    message = f"{written} does not exist" + f" (no {candidates[0]})" * is_plain
-    return message + f"; did you mean {near}?" * bool(near)
+    near = next(filter(None, (similar_name(project.tree, path) for path in candidates)), None)
+    message = f"{written} does not exist"
+    if len(candidates) == 1 and candidates[0] != written:
+        message += f" (no {candidates[0]})"
+    return f"{message}; did you mean {near}?" if near else message
 
 
 def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:
@@ -136,8 +168,8 @@ def local_path(project: Project, link: Link, address: Address, origin: Origin) -
     return Outcome(NOWHERE, finding=fault("link-local-path", link, origin, message, fix))
 
 
-def no_label(link: Link, name: str, origin: Origin, site: Site, advice: str) -> Outcome:
-    hint = did_you_mean(name, site.once("label-names", lambda: sorted(site.labels())))
+def no_label(link: Link, name: str, origin: Origin, site: SiteIndex, advice: str) -> Outcome:
+    hint = did_you_mean(name, site.labels)
     message = f"no page has the label {name}{hint or advice}"
     return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message))
 
@@ -153,7 +185,7 @@ def unpublished(
         message = f"{path} is not a page of the site, so this link is dead once published"
         if hosting and project.tree.is_listed(path):
             is_folder = path in project.tree.folders
-            fix = hosting.file_url(path, folder=is_folder, ref=hosting.branch) + address.tail
+            fix = hosting.file_url(path, folder=is_folder) + address.tail
     return Outcome(FILE, path, finding=fault("link-unpublished", link, origin, message, fix, True))
 
 

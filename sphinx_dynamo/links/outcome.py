@@ -5,7 +5,8 @@ from typing import Final, NamedTuple
 from sphinx_dynamo.model.addresses import Address, Route
 from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Edit, Finding, Place
-from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.model.site_index import Origin
+from sphinx_dynamo.model.unknown import Unknown
 
 PAGE: Final = "page"
 FILE: Final = "file"
@@ -18,6 +19,8 @@ NOWHERE: Final = "nowhere"
 
 
 class Outcome(NamedTuple):
+    """Where a link leads."""
+
     kind: str
     path: str = ""
     """The page, or the real file or folder."""
@@ -30,10 +33,20 @@ class Outcome(NamedTuple):
     address: Address | None = None
     url: str = ""
     """The URL of a site that the link names directly, where it names no file."""
+    unknown: Unknown | None = None
+    """Why it is not sure that the link works."""
 
 
 LEFT_ALONE = Outcome(ELSEWHERE)
 LEFT_TO_SPHINX = Outcome(NAME)
+
+
+class Resolved(NamedTuple):
+    """A link, where it stands, and where it leads."""
+
+    link: Link
+    origin: Origin
+    outcome: Outcome
 
 
 def fault(

@@ -1,21 +1,26 @@
-"""Where a missing target went: by the redirects, by git's renames, or by a likely slip."""
+"""Where a missing target went: by the redirects, by git's renames, or by a likely typo."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import product
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import AS_WRITTEN, Address, Route
 from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
+from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
-from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.workspace.cache import query, table
 from sphinx_dynamo.workspace.history import Move
+from sphinx_dynamo.workspace.tree import Tree
 
 
 class Repair(NamedTuple):
+    """An existing target for a link that leads nowhere."""
+
     target: str
     route: Route
     reason: str
@@ -25,11 +30,9 @@ class Repair(NamedTuple):
     page_moved: bool = False
 
 
-def find_repair(
-    project: Project, routes: list[Route], address: Address, site: Site | None
-) -> Repair | None:
+def find_repair(docs: Docs, routes: list[Route], address: Address) -> Repair | None:
     """The best existing target for a path that names nothing."""
-    repairs = _Search(project, routes, address, site).repairs()
+    repairs = _Search(docs, routes, address).repairs()
     return next(repairs, None)
 
 
@@ -49,36 +52,36 @@ def respell(
     return spelled
 
 
-def route_for_every_page(route: Route, link: Link, origin: Origin, site_root: str) -> Route | None:
-    """A path that is read from the including page must not suit just the one page that moved."""
+def route_for_every_page(
+    tree: Tree, route: Route, link: Link, origin: Origin, site_root: str
+) -> Route | None:
+    """A route from the site's root, for a path in an included file that is read from the page.
+
+    A relative path would suit only the one page that moved, not the others that include the file.
+    """
     if link.kind in (LinkKind.RAW_HTML, LinkKind.DATA):
         return None  # to docutils, `/` is the root of the disk
-    site = origin.site
-    is_included = site and origin.page and site.tree.real(origin.page) != origin.file
+    is_included = origin.page and tree.real(origin.page) != origin.file
     if is_included and route.beside == origin.page and not route.prefix:
         return route._replace(base=site_root, prefix="/", beside="")
     return None
 
 
-def similar_name(project: Project, path: str) -> str | None:
+def similar_name(tree: Tree, path: str) -> str | None:
     """A file in the same folder with nearly the same name: a guess, never a fix."""
-
-    folder = paths.parent(path)
-
-    def names() -> list[str]:
-        below = (file[len(folder) + bool(folder) :] for file in project.tree.files_under(folder))
-        return [name for name in below if "/" not in name]
-
-    siblings = project.cache.once(f"files-in:{folder}", names)
+    siblings = _names_in(tree, paths.parent(path))
     return nearest(paths.name(path), siblings, cutoff=85) if siblings else None
 
 
+@query
+def _names_in(tree: Tree, folder: str) -> list[str]:
+    return [paths.name(file) for file in tree.files_under(folder) if paths.parent(file) == folder]
+
+
 class _Search:
-    def __init__(
-        self, project: Project, routes: list[Route], address: Address, site: Site | None
-    ) -> None:
-        self.project, self.tree, self.history = project, project.tree, project.history
-        self.site, self.address, self.routes = site, address, routes
+    def __init__(self, docs: Docs, routes: list[Route], address: Address) -> None:
+        self.sites, self.tree, self.history = docs.sites, docs.project.tree, docs.project.history
+        self.address, self.routes = address, routes
         self.candidates = [(r, path) for r in routes for path in r.candidates(address.path)]
 
     def repairs(self) -> Iterator[Repair]:
@@ -86,7 +89,7 @@ class _Search:
         yield from (move for move in moves if move.certain)
         yield from self._redirected()
         yield from moves
-        yield from self._slips()
+        yield from self._typos()
 
     def _moved_targets(self) -> Iterator[Repair]:
         for route, path in self.candidates:
@@ -127,16 +130,16 @@ class _Search:
         return self.address.written_path.encode() in self.history.text_before(page_move, old)
 
     def _redirected(self) -> Iterator[Repair]:
-        for route, path in self.candidates:
-            url = self.site and self.site.former_url(path)
-            arrival = self.site.redirects.follow(url) if self.site and url else None
-            if arrival and arrival.chain and arrival.served and arrival.served.page:
-                page, place = arrival.served.page, arrival.chain[0].place
-                reason = f"moved to {page}, says {place.path}:{place.line}"
-                yield Repair(page, route, reason, True, True, arrival.fragment)
+        for (route, path), site in product(self.candidates, self.sites):
+            if url := site.urls.of_path(path):
+                chain = site.redirects.follow(url)
+                if chain.hops and chain.served and chain.served.page:
+                    page, place = chain.served.page, chain.hops[0].place
+                    reason = f"moved to {page}, says {place.path}:{place.line}"
+                    yield Repair(page, route, reason, True, True, chain.fragment)
 
-    def _slips(self) -> Iterator[Repair]:
-        by_name = self.project.cache.once("files-by-loose-name", self._by_loose_name)
+    def _typos(self) -> Iterator[Repair]:
+        by_name = _by_loose_name(self.tree)
         for route, path in self.candidates:
             alike = [
                 p for p in by_name.get(_loose(paths.name(path)), ()) if _loose(p) == _loose(path)
@@ -169,22 +172,24 @@ class _Search:
                         reason = f"is read from {route.base}/, not from the repository's root"
                     yield Repair(choices[0], route, reason, False, False)
 
-    def _by_loose_name(self) -> dict[str, list[str]]:
-        names: dict[str, list[str]] = {}
-        dangling = {path for path in self.tree.symlinks if not self.tree.kind(path)}
-        found = [*self.tree.files_under(""), *sorted(self.tree.folders)]
-        # One call for all paths is many times faster than one for each.
-        for path, loose in zip(found, _loose("\0".join(found)).split("\0"), strict=True):
-            if path not in dangling:
-                names.setdefault(loose[loose.rfind("/") + 1 :], []).append(path)
-        return names
+
+@table
+def _by_loose_name(tree: Tree) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    dangling = {path for path in tree.symlinks if not tree.kind(path)}
+    found = [*tree.files_under(""), *sorted(tree.folders)]
+    # One call for all paths is many times faster than one for each.
+    for path, loose in zip(found, _loose("\0".join(found)).split("\0"), strict=True):
+        if path not in dangling:
+            names.setdefault(loose[loose.rfind("/") + 1 :], []).append(path)
+    return names
 
 
 _SUFFIX = re.compile(r"\.(?<=[^/\0]\.)[^./\0]*+(?![^\0])")
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".html", ".markdown", "")
 
 
-def _may_stand_for(found: str, wanted: str, folders: set[str]) -> bool:
+def _may_stand_for(found: str, wanted: str, folders: Set[str]) -> bool:
     suffixes = {paths.suffix(found), paths.suffix(wanted)}
     if found in folders:
         return not paths.suffix(wanted) or paths.name(found) == paths.name(wanted)
@@ -203,5 +208,5 @@ def _folded(path: str) -> str:
 
 
 def _loose(path: str) -> str:
-    """What is left of a path after the usual slips: case, suffix, `-` for `_`."""
+    """What is left of a path after the usual typos: case, suffix, `-` for `_`."""
     return _folded(_SUFFIX.sub("", path)).replace("_", "-").replace(" ", "-")

@@ -1,32 +1,24 @@
-"""The one answer to "where does this link lead, from this file?"."""
+"""Says where a link leads. Every rule, fix and move gets its answer here."""
 
 import re
-from collections.abc import Sequence
 
 from sphinx_dynamo.links import faults, source_code
-from sphinx_dynamo.links.anchors import find_anchor, host_anchors, missing_anchor
-from sphinx_dynamo.links.outcome import (
-    FILE,
-    FOLDER,
-    LEFT_ALONE,
-    LEFT_TO_SPHINX,
-    PAGE,
-    Outcome,
-)
+from sphinx_dynamo.links.anchors import find_anchor, missing_anchor
+from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, LEFT_ALONE, PAGE, Outcome
 from sphinx_dynamo.links.repairs import find_repair
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
-from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
+from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import WARNING, Finding
-from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.model.site_index import Anchors, Origin, SiteIndex
+from sphinx_dynamo.parsing.markup.scan import dialect_of
+from sphinx_dynamo.sites.docs import Docs
 
 _README_NAMES = ("README.md", "README.rst", "README.mdx", "readme.md")
 INDEX_NAMES = (*_README_NAMES, "index.md", "index.rst")
 SOURCE_SCHEME = "source:"
 
 _NOT_JUDGED = (LinkKind.REFERENCE, LinkKind.GLOB, LinkKind.DEFAULT_ROLE)
-_SPHINX_ONLY = (*ROLE_KINDS, LinkKind.TOCTREE)
 _TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\{\w+\}|%7B%7B|<\w+>|\|\w+\||^\$\w|^<.*>$")
 
 
@@ -36,38 +28,48 @@ def is_template(link: Link) -> bool:
 
 
 class Resolver:
-    def __init__(self, project: Project, sites: Sequence[Site]) -> None:
-        self.project, self.sites, self.tree = project, sites, project.tree
+    """Resolves links within one cached computation, or one command."""
+
+    __slots__ = ("docs", "host", "hosting", "project", "sites", "tree")
+
+    def __init__(self, docs: Docs) -> None:
+        self.docs, self.project, self.tree = docs, docs.project, docs.project.tree
+        self.sites, self.host, self.hosting = docs.sites, docs.host, docs.project.hosting
 
     def resolve(self, link: Link, origin: Origin) -> Outcome:
-        outcome = _Inquiry(self, link, origin).answer()
-        is_built = origin.site and origin.site.is_built
-        if outcome.finding and (link.tentative or (not is_built and is_template(link))):
-            is_sure = bool(outcome.finding.edits) and outcome.finding.rule == "link-moved"
-            return outcome._replace(
-                finding=outcome.finding._replace(level=WARNING) if is_sure else None
-            )
-        return outcome
+        site = origin.site or self.host
+        outcome = _Resolution(self, link, origin, site).outcome()
+        if outcome.finding is None:
+            return outcome
+        unknown = site.unknown.placeholders if is_template(link) else None
+        if not (link.tentative or unknown):
+            return outcome
+        # It may be no link at all, so it is a fault only if a move surely broke it.
+        if outcome.finding.edits and outcome.finding.rule == "link-moved":
+            return outcome._replace(finding=outcome.finding._replace(level=WARNING))
+        return outcome._replace(finding=None, unknown=unknown)
 
 
-class _Inquiry:
-    """The resolution of one link."""
+class _Resolution:
+    """The steps that lead from one link to its outcome."""
+
+    __slots__ = ("address", "link", "origin", "resolver", "site", "tree")
 
     address: Address
     """Parsed only once the link is known to stay in the repository; most do not."""
 
-    def __init__(self, resolver: Resolver, link: Link, origin: Origin) -> None:
-        self.resolver, self.project, self.tree = resolver, resolver.project, resolver.tree
-        self.link, self.origin = link, origin
+    def __init__(self, resolver: Resolver, link: Link, origin: Origin, site: SiteIndex) -> None:
+        self.resolver, self.tree = resolver, resolver.tree
+        self.link, self.origin, self.site = link, origin, site
 
-    def answer(self) -> Outcome:
-        site, kind, target = self.origin.site, self.link.kind, self.link.target.strip()
+    def outcome(self) -> Outcome:
+        kind, target = self.link.kind, self.link.target.strip()
         if kind == LinkKind.SYNTAX:
             return self._mistake()
-        if kind in _NOT_JUDGED or (kind in _SPHINX_ONLY and site is None):
+        if kind in _NOT_JUDGED or kind in self.site.syntax.unread_kinds:
             return LEFT_ALONE
-        if kind == LinkKind.REF and site:
-            return self._label(" ".join(target.split()), site)
+        if kind == LinkKind.REF:
+            return self._label(" ".join(target.split()))
         scheme = SCHEME.match(target)
         if kind == LinkKind.TOCTREE and target.startswith(("http://", "https://")):
             self.link = self.link._replace(kind=LinkKind.URL)
@@ -77,208 +79,236 @@ class _Inquiry:
         if not target or target.startswith("//", scheme.end() if scheme else 0):
             return LEFT_ALONE
         path = self._parse().path
-        return self._by_routes(self._routes(path)) if path else self._on_this_page()
+        if not path:
+            return self._on_this_page()
+        if kind == LinkKind.PATH:
+            return self._stated_path(path)
+        return self._by_routes(self.site, self._routes(path))
 
     def _parse(self) -> Address:
         self.address = Address.parse(self.link.kind, self.link.target)
         return self.address
 
     def _routes(self, path: str) -> list[Route]:
-        link, origin, slash = self.link, self.origin, "/" * path.startswith("/")
-        if link.kind == LinkKind.PATH and link.base is not None:
-            return [Route(link.base, slash)]
-        if origin.site and link.kind != LinkKind.PATH:
-            return origin.site.routes(link.kind, path, origin)
-        return [Route("", slash) if slash else Route.from_file(origin.file)]
+        return self.site.syntax.routes(self.link.kind, path, self.origin)
+
+    def _stated_path(self, path: str) -> Outcome:
+        """A path in a setting or a data file names a file, never a page or a label."""
+        host, base = self.resolver.host, self.link.base
+        if base is None:
+            return self._by_routes(host, host.syntax.routes(LinkKind.PATH, path, self.origin))
+        return self._by_routes(host, [Route(base, "/" if path.startswith("/") else "")])
 
     def _with_scheme(self, scheme: str, url: str) -> Outcome:
-        site = self.origin.site
-        expansion = site.expand_scheme(url) if site else None
+        site, host, hosting = self.site, self.resolver.host, self.resolver.hosting
+        expansion = site.syntax.expand_scheme(url)
         if expansion is None and scheme in ("http", "https"):
             return self._web_url(url)
         prefix, colon, path = self._parse().path.partition(":")
         prefix += colon
         if expansion:
-            hosting, (expanded, start) = self.project.hosting, expansion
+            expanded, start = expansion
             own = hosting and hosting.own_prefix(expanded)
             if not own or not start.startswith(own):
                 return LEFT_ALONE
-            return self._by_routes([Route(paths.join("", start[len(own) :]), prefix)], on_host=True)
+            return self._by_routes(host, [Route(paths.join("", start[len(own) :]), prefix)])
         if prefix == SOURCE_SCHEME:
-            prefix += "/" * path.startswith("/")
+            prefix += "/" if path.startswith("/") else ""
             beside = Route.from_file(self.origin.file)._replace(prefix=prefix)
-            return self._by_routes([Route("", prefix), beside], on_host=True)
-        if site and scheme in ("project", "path"):
+            return self._by_routes(host, [Route("", prefix), beside])
+        if scheme in site.syntax.file_schemes:
             routes = [route._replace(prefix=prefix + route.prefix) for route in self._routes(path)]
-            return self._by_routes(routes) if path else self._on_this_page()
-        if local := faults.local_path(self.project, self.link, self.address, self.origin):
+            return self._by_routes(site, routes) if path else self._on_this_page()
+        if local := faults.local_path(self.resolver.project, self.link, self.address, self.origin):
             return local
-        is_markdown = self.link.kind in (LinkKind.LINK, LinkKind.DEFINITION)
-        if site and is_markdown and not site.is_url(url):
-            routes = self._routes(self.address.path)
-            if any(
-                self.tree.kind(path) for r in routes for path in r.candidates(self.address.path)
-            ):
-                return self._by_routes(routes)
-            advice = f"; if it is a URL, add {scheme} to myst_url_schemes"
-            return self._label(self.address.path, site, advice)
-        return LEFT_ALONE
+        if self.link.kind not in (LinkKind.LINK, LinkKind.DEFINITION) or site.syntax.is_url(url):
+            return LEFT_ALONE
+        routes = self._routes(self.address.path)
+        if any(self.tree.kind(path) for r in routes for path in r.candidates(self.address.path)):
+            return self._by_routes(site, routes)
+        return self._label(self.address.path, f"; if it is a URL, add {scheme} to myst_url_schemes")
 
     def _web_url(self, url: str) -> Outcome:
-        hosting = self.project.hosting
+        hosting = self.resolver.hosting
         if prefix := hosting and hosting.own_prefix(url):
             self._parse()
-            return self._by_routes([Route("", prefix)], on_host=True)
-        owners = [(prefix, s) for s in self.resolver.sites if (prefix := s.own_prefix(url))]
+            return self._by_routes(self.resolver.host, [Route("", prefix)])
+        owners = [(prefix, s) for s in self.resolver.sites if (prefix := s.syntax.own_prefix(url))]
         if not owners:
             return LEFT_ALONE
         # The longest address wins, as one site may lie inside another.
         prefix, site = max(owners, key=lambda owner: len(owner[0]))
-        routes = site.url_routes(prefix, self._parse().path)
+        routes = site.syntax.url_routes(prefix, self._parse().path)
         for route in routes:
             for path in route.candidates(self.address.path):
-                if path in site.pages():
+                if path in site.pages:
                     return self._page(site, path)._replace(named=path, route=route)
-        return self._served(site, prefix) or self._missing(routes, site, prefix)
+        return self._served(site, prefix) or self._missing(site, routes, prefix)
 
-    def _by_routes(self, routes: list[Route], on_host: bool = False) -> Outcome:
+    def _by_routes(self, site: SiteIndex, routes: list[Route]) -> Outcome:
         kind, address = self.link.kind, self.address
-        site = None if on_host or kind == LinkKind.PATH else self.origin.site
         folder: Outcome | None = None
         for route in routes:
             for path in route.candidates(address.path):
-                page = site.page_at(path) if site else None
-                found = "file" if page else self._kind_at(path, route)
+                page = site.page_at(path)
+                found = "file" if page else self._kind_at(site, path, route)
                 if found == "file":
                     outcome = self._file(site, self.tree.real(path), page)
-                    return Outcome(*outcome[:4], path, route, address, outcome.url)
+                    return Outcome(*outcome[:4], path, route, address, *outcome[7:])
                 if found and folder is None:
                     folder = Outcome(FOLDER, self.tree.real(path), "", None, path, route, address)
         may_be_label = kind in (LinkKind.LINK, LinkKind.DEFINITION, LinkKind.ANY)
-        if site and may_be_label and not address.tail and (label := site.label(address.path)):
+        if may_be_label and not address.tail and (label := site.label(address.path)):
             return Outcome(PAGE, *label)
         if folder and kind in (*CLICKABLE, LinkKind.PATH, LinkKind.TOCTREE):
             return self._folder(site, folder) if kind in CLICKABLE else folder
-        served = self._served(site) if site and kind in URL_KINDS else None
-        if served is LEFT_ALONE and address.path.startswith("../"):
+        served = self._served(site) if kind in URL_KINDS else None
+        if served and served.kind == ELSEWHERE and address.path.startswith("../"):
             # It may lead to a neighbour of the site, or have stayed behind when its page moved.
-            repair = find_repair(self.project, routes, address, site)
+            repair = find_repair(self.resolver.docs, routes, address)
             served = None if repair and repair.page_moved and repair.certain else served
-        return served or self._missing(routes, site)
+        return served or self._missing(site, routes)
 
-    def _kind_at(self, path: str, route: Route) -> str | None:
+    def _kind_at(self, site: SiteIndex, path: str, route: Route) -> str | None:
+        """What a reader finds at a path. Some files exist on this computer alone."""
+        tree, kind = self.tree, self.link.kind
         if route.names_pages_only:
             return None
-        is_published = self.link.kind in (*CLICKABLE, LinkKind.EMBED)
-        if is_published and self.project.git and paths.is_outside(self.tree.real(path)):
-            return None  # it may exist on this computer, but must not reach a reader
-        return self.tree.kind(path)
+        real = tree.real(path)
+        if kind in URL_KINDS and not tree.is_listed(real) and self.resolver.project.disk.git:
+            if paths.is_outside(real) and kind != LinkKind.IMAGE:
+                return None
+            if site is self.resolver.host and not tree.in_submodule(real):
+                return None
+        return tree.kind(real)
 
-    def _file(self, site: Site | None, path: str, page: str | None) -> Outcome:
+    def _file(self, site: SiteIndex, path: str, page: str | None) -> Outcome:
         link, address = self.link, self.address
         if page and link.kind in (LinkKind.TOCTREE, LinkKind.DOC, LinkKind.ANY):
             return Outcome(PAGE, page)
         if link.kind not in CLICKABLE:
             return Outcome(FILE, path)
-        if site and self.origin.page and not site.publishes(link, address, page):
+        if self.origin.page and not site.syntax.publishes(link, address, page):
             return self._unpublished(site, path, page)
-        if site and page and not address.path.startswith("path:"):
+        if page and not address.path.startswith("path:"):
             names_lines = source_code.LINES.fullmatch(address.fragment)
             if not names_lines or address.fragment in site.anchors(page).ids:
                 return self._page(site, page)
         return self._file_on_host(path)
 
-    def _page(self, site: Site, page: str) -> Outcome:
-        fragment, finding = self.address.fragment, None
-        if fragment:
-            anchors = site.anchors_seen_from(self.origin, page)
-            found = find_anchor(anchors, fragment, on_host=False)
-            if found is None:
-                finding = missing_anchor(anchors, fragment, page, self.link, self.origin)
-            fragment = found or fragment
-        return Outcome(PAGE, page, fragment, finding, address=self.address)
+    def _page(self, site: SiteIndex, page: str) -> Outcome:
+        outcome = Outcome(PAGE, page, address=self.address)
+        return (
+            self._at_fragment(outcome, self._anchors(site, page))
+            if self.address.fragment
+            else outcome
+        )
+
+    def _anchors(self, site: SiteIndex, page: str) -> Anchors:
+        """A translation's links to its own page meet the translated headings."""
+        file = self.origin.file
+        return site.anchors(
+            file if page == self.origin.page and site.translated_page(file) else page
+        )
+
+    def _at_fragment(self, outcome: Outcome, anchors: Anchors) -> Outcome:
+        fragment = self.address.fragment
+        if (found := find_anchor(anchors, fragment)) is not None:
+            return outcome._replace(fragment=found or fragment)
+        if anchors.unknown:
+            return outcome._replace(fragment=fragment, unknown=anchors.unknown)
+        finding = missing_anchor(anchors, fragment, outcome.path, self.link, self.origin)
+        return outcome._replace(fragment=fragment, finding=finding)
 
     def _file_on_host(self, path: str) -> Outcome:
-        project, link, origin = self.project, self.link, self.origin
+        project, link, origin = self.resolver.project, self.link, self.origin
         fragment = self.address.fragment
-        finding: Finding | None = None
+        outcome = Outcome(FILE, path, fragment)
         if lines := source_code.LINES.fullmatch(fragment):
-            finding = source_code.check_lines(project, path, lines, link, origin)
-        elif fragment and (anchors := host_anchors(project, path)):
-            if find_anchor(anchors, fragment, on_host=True) is None:
-                finding = missing_anchor(anchors, fragment, path, link, origin)
+            outcome = outcome._replace(
+                finding=source_code.check_lines(project, path, lines, link, origin)
+            )
+        elif fragment and dialect_of(path):
+            outcome = self._at_fragment(outcome, self.resolver.host.anchors(path))._replace(
+                fragment=fragment
+            )
         elif fragment and self.address.path.startswith(SOURCE_SCHEME):
             span = source_code.symbol_lines(project, path, fragment, link, origin)
             if isinstance(span, Finding):
                 return Outcome(FILE, path, "", span)
-            fragment = project.hosting.lines_fragment(*span) if project.hosting else ""
-        if finding is None and link.text:
-            finding = source_code.check_name(project, path, link, origin)
-        return Outcome(FILE, path, fragment, finding)
+            hosting = self.resolver.hosting
+            outcome = Outcome(FILE, path, hosting.lines_fragment(*span) if hosting else "")
+        if outcome.finding is None and link.text:
+            return outcome._replace(finding=source_code.check_name(project, path, link, origin))
+        return outcome
 
-    def _folder(self, site: Site | None, folder: Outcome) -> Outcome:
-        if site and self.origin.page and not site.publishes(self.link, self.address, None):
+    def _folder(self, site: SiteIndex, folder: Outcome) -> Outcome:
+        if self.origin.page and not site.syntax.publishes(self.link, self.address, None):
             return self._unpublished(site, folder.path, None)
         indexes = [paths.join(folder.named or "", name) for name in INDEX_NAMES]
-        if site and (page := _first_page(site, indexes)):
+        if page := _first_page(site, indexes):
             return self._page(site, page)._replace(named=folder.named, route=folder.route)
-        readme = next(filter(self.tree.kind, indexes[: len(_README_NAMES)]), None)
-        if self.address.fragment and readme:
+        if self.address.fragment and (
+            readme := next(filter(self.tree.kind, indexes[: len(_README_NAMES)]), None)
+        ):
             shown = self._file_on_host(self.tree.real(readme))
             return folder._replace(fragment=self.address.fragment, finding=shown.finding)
         return folder
 
     def _on_this_page(self) -> Outcome:
-        origin, name = self.origin, self.address.fragment
+        site, origin, name = self.site, self.origin, self.address.fragment
         if self.link.kind not in CLICKABLE or not name:
             return LEFT_ALONE
-        if (site := origin.site) is None:
+        if site is self.resolver.host:
             return self._file_on_host(origin.file)
         page = origin.page or origin.file
-        if self.link.kind == LinkKind.URL or name in site.anchors_seen_from(origin, page).ids:
+        if self.link.kind == LinkKind.URL or name in self._anchors(site, page).ids:
             return self._page(site, page)
         # MyST looks further for `#name`: at labels, documents and objects anywhere in the site.
         if label := site.label(name):
             return Outcome(PAGE, *label)
-        routes = [r for r in site.routes(LinkKind.DOC, name, origin) if r.ending != AS_WRITTEN]
+        routes = [
+            r for r in site.syntax.routes(LinkKind.DOC, name, origin) if r.ending != AS_WRITTEN
+        ]
         if named := _first_page(site, [path for r in routes for path in r.candidates(name)]):
             return Outcome(PAGE, named)
-        return LEFT_TO_SPHINX if site.may_know(self.link, name, origin) else self._page(site, page)
+        return faults.unresolved_name(site, self.link, name, origin) or self._page(site, page)
 
-    def _served(self, site: Site, prefix: str = "") -> Outcome | None:
+    def _served(self, site: SiteIndex, prefix: str = "") -> Outcome | None:
         """The link read as a URL of the site."""
-        served = site.serve(self.link, self.address, self.origin, prefix)
+        served = site.syntax.serve(self.link, self.address, self.origin, prefix)
         if served is None:
             return None
-        return self._page(site, served.page)._replace(url=served.url) if served.page else LEFT_ALONE
+        if served.page:
+            return self._page(site, served.page)._replace(url=served.url)
+        return Outcome(ELSEWHERE, unknown=served.unknown)
 
-    def _label(self, name: str, site: Site, advice: str = "") -> Outcome:
+    def _label(self, name: str, advice: str = "") -> Outcome:
+        site, link, origin = self.site, self.link, self.origin
         if label := site.label(name):
             return Outcome(PAGE, *label)
-        if site.may_know(self.link, name, self.origin):
-            return LEFT_TO_SPHINX
-        return faults.no_label(self.link, name, self.origin, site, advice)
+        unresolved = faults.unresolved_name(site, link, name, origin)
+        return unresolved or faults.no_label(link, name, origin, site, advice)
 
-    def _missing(self, routes: list[Route], site: Site | None, prefix: str = "") -> Outcome:
-        return faults.missing(
-            self.project, self.link, self.address, self.origin, routes, site, prefix
-        )
+    def _missing(self, site: SiteIndex, routes: list[Route], prefix: str = "") -> Outcome:
+        docs = self.resolver.docs
+        return faults.missing(docs, self.link, self.address, self.origin, routes, site, prefix)
 
-    def _unpublished(self, site: Site, path: str, page: str | None) -> Outcome:
+    def _unpublished(self, site: SiteIndex, path: str, page: str | None) -> Outcome:
         if served := self._served(site):
             return served
-        if paths.is_under(path, site.root) and site.reads_as_url(self.link, self.address):
-            return self._missing([], site)
-        url = page and site.pages()[page]
-        return faults.unpublished(self.project, self.link, self.address, self.origin, path, url)
+        if paths.is_under(path, site.root) and site.syntax.reads_as_url(self.link, self.address):
+            return self._missing(site, [])
+        project, url = self.resolver.project, page and site.pages[page]
+        return faults.unpublished(project, self.link, self.address, self.origin, path, url)
 
     def _mistake(self) -> Outcome:
         meant = LEFT_ALONE
         if self.link.mistake and self.link.mistake.right:
             rightly_written = self.link._replace(kind=LinkKind.LINK, mistake=None)
-            meant = _Inquiry(self.resolver, rightly_written, self.origin).answer()
+            meant = _Resolution(self.resolver, rightly_written, self.origin, self.site).outcome()
         return meant._replace(finding=faults.mistake(self.link, self.origin, meant))
 
 
-def _first_page(site: Site, candidates: list[str]) -> str | None:
+def _first_page(site: SiteIndex, candidates: list[str]) -> str | None:
     return next(filter(None, map(site.page_at, candidates)), None)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Finding
+from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.parsing.markup.scan import dialect_of
-from sphinx_dynamo.sites.site import Origin
 from sphinx_dynamo.workspace.tree import Tree
 
 

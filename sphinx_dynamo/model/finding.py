@@ -1,7 +1,6 @@
 """The one type that every check returns."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Edit(NamedTuple):
@@ -23,6 +22,8 @@ END_OF_FILE = 2**31
 
 ERROR, WARNING, OFF = "error", "warning", "off"
 LEVELS = (ERROR, WARNING, OFF)
+FIX_ONLY = "fix only"
+"""The level of a finding that is never reported, but whose fix `check --fix` writes."""
 
 
 class Finding(NamedTuple):
@@ -98,7 +99,3 @@ class InputError(Exception):
 
 class UsageError(Exception):
     """A command cannot run as asked. The command line prints the message and exits with 2."""
-
-
-def restore_findings(rows: Iterable[Any]) -> list[Finding]:
-    return list(rows)

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import takewhile
+lazy from glob import translate
 
 
 def join(folder: str, path: str) -> str:
@@ -68,32 +69,30 @@ def relative(path: str, folder: str) -> str:
     return "/".join([".."] * (len(base) - shared) + parts[shared:]) or "."
 
 
-_GLOB_TOKEN = re.compile(r"\*\*/|\*+|\?|\[!?[^\]]+\]|.", re.S)
-
-
-def _glob_token(match: re.Match[str]) -> str:
-    token = match[0]
-    if token == "**/":
-        return "(?:.*/)?"
-    if token[0] == "*":
-        return "[^/]*" if token == "*" else ".*"
-    if len(token) > 1:
-        members = re.escape(token[1:-1].removeprefix("!"))
-        members = re.sub(
-            r"(\w)\\-(\w)", lambda m: "-".join(m.groups()) if m[1] <= m[2] else m[0], members
-        )
-        return f"[^/{members}]" if token[1] == "!" else f"[{members}]"
-    return "[^/]" if token == "?" else re.escape(token)
+def _translate(glob: str) -> str:
+    """A regular expression in which `*` stays in one folder and `**` crosses folders."""
+    parts = (translate(part, include_hidden=True, seps="/") for part in re.split(r"\*\*+", glob))
+    return ".*".join(part.removesuffix(r"\z") for part in parts)
 
 
 @cache
 def glob_pattern(globs: tuple[str, ...], below: bool = True) -> re.Pattern[str]:
-    """A pattern to `fullmatch` paths with. `*` stays in one folder, `**` crosses folders.
+    """A pattern to `fullmatch` paths with, in which `**/` also stands for no folder at all.
 
     With `below`, a glob that names a folder also matches everything in it.
     """
-    either = "|".join(_GLOB_TOKEN.sub(_glob_token, glob.rstrip("/")) for glob in globs)
-    return re.compile(f"(?:{either or '(?!)'}){'(?:/.*)?' if below else ''}", re.S)
+    either = ("(?:.*/)?".join(map(_translate, glob.rstrip("/").split("**/"))) for glob in globs)
+    return _any_of(either, below)
+
+
+@cache
+def sphinx_pattern(globs: tuple[str, ...], below: bool = False) -> re.Pattern[str]:
+    """The same as Sphinx matches: there `**/` needs a folder, and a final `/` matches nothing."""
+    return _any_of(map(_translate, globs), below)
+
+
+def _any_of(patterns: Iterable[str], below: bool) -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(patterns) or '(?!)'}){'(?:/.*)?' if below else ''}", re.S)
 
 
 def fixed_folder(glob: str) -> str:

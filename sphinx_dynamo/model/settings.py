@@ -1,16 +1,13 @@
-"""The settings, declared once, and how they are read from TOML and from `conf.py`."""
+"""The settings, each declared once with its meaning, its default and how its value is read."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
-lazy import tomllib
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import LEVELS, Finding, InputError, Place
+from sphinx_dynamo.model.finding import LEVELS
 from sphinx_dynamo.model.hosting import web_address
-from sphinx_dynamo.model.rules import RULES
 from sphinx_dynamo.model.spelling import did_you_mean
-from sphinx_dynamo.workspace.tree import Tree
 
 SETTINGS_FILE = "sphinx-dynamo.toml"
 BASELINE_FILE = ".sphinx-dynamo-baseline.json"
@@ -57,15 +54,13 @@ def _paths(value: Any, folder: str) -> tuple[str, ...]:
     return tuple(_path(item, folder) for item in items)
 
 
-def _levels(value: Any, folder: str) -> dict[str, str]:
+def _levels(value: Any, folder: str) -> frozendict[str, str]:
     if not isinstance(value, dict):
         raise ValueError("must map rule names to levels")
     for rule, level in value.items():
-        if rule not in RULES:
-            raise ValueError(f"names the unknown rule {rule}{did_you_mean(str(rule), RULES)}")
         if level not in LEVELS:
             raise ValueError(f"gives {rule} the level {level}; use error, warning or off")
-    return value
+    return frozendict(value)
 
 
 def _ignores(value: Any, folder: str) -> tuple[Ignore, ...]:
@@ -77,9 +72,6 @@ def _ignores(value: Any, folder: str) -> tuple[Ignore, ...]:
                 hint = did_you_mean(str(key), Ignore._fields)
                 raise ValueError(f"has the unknown key {key}{hint}")
             _text(glob, folder)
-        rule = entry.get("rule")
-        if rule and not any(paths.matches(name, (rule,)) for name in RULES):
-            raise ValueError(f"names the unknown rule {rule}{did_you_mean(rule, RULES)}")
     return tuple(
         Ignore(e.get("rule"), _path(e["path"], folder) if "path" in e else None, e.get("target"))
         for e in value
@@ -128,8 +120,9 @@ class Settings(NamedTuple):
         About(_site_path, "The site's folder where generated recipe pages appear.", "`recipes`"),
     ] = "recipes"
     levels: Annotated[
-        Mapping[str, str], About(_levels, "Rule name to `error`, `warning` or `off`.", "per rule")
-    ] = {}
+        frozendict[str, str],
+        About(_levels, "Rule name to `error`, `warning` or `off`.", "per rule"),
+    ] = frozendict()
     ignore: Annotated[
         tuple[Ignore, ...],
         About(_ignores, "A list of `{rule, path, target}`, each an optional glob.", "none"),
@@ -138,75 +131,14 @@ class Settings(NamedTuple):
     baseline: Annotated[
         str, About(_path, "The file of known findings that do not fail.", f"`{BASELINE_FILE}`")
     ] = BASELINE_FILE
+    suppressed: tuple[str, ...] = ()
+    """Not a setting of its own: the rules that Sphinx's `suppress_warnings` names, or `*`."""
 
 
 ABOUT: dict[str, About] = {
-    name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()
+    name: hint.__metadata__[0]
+    for name, hint in Settings.__annotations__.items()
+    if hasattr(hint, "__metadata__")
 }
-
-
-def overlay(
-    settings: Settings, values: Mapping[str, Any], tree: Tree, path: str, prefix: str = ""
-) -> tuple[Settings, list[Finding]]:
-    """`settings` with the values that the file at `path` states. Bad ones are left out."""
-    problems = []
-    for name, value in values.items():
-        try:
-            if name not in ABOUT:
-                hint = did_you_mean(name, ABOUT).replace("mean ", f"mean {prefix}")
-                raise ValueError(f"is not a setting{hint}")
-            settings = settings._replace(**{name: ABOUT[name].read(value, paths.parent(path))})
-        except ValueError as error:
-            place = Place(path, _line_of(prefix + name, tree, path) or 1)
-            problems.append(
-                place.finding("setting-invalid", f"{prefix}{name} {error}", prefix + name)
-            )
-    return settings, problems
-
-
-def setting_place(name: str, tree: Tree, conf_path: str = "") -> Place:
-    """Where a setting is stated."""
-    for path, prefix in ((conf_path, CONF_PREFIX), (SETTINGS_FILE, ""), ("pyproject.toml", "")):
-        if line := _line_of(prefix + name, tree, path):
-            return Place(path, line)
-    return Place(conf_path or SETTINGS_FILE)
-
-
-def _line_of(name: str, tree: Tree, path: str) -> int | None:
-    text = tree.read_bytes(path).decode("utf-8-sig", "replace") if tree.kind(path) == "file" else ""
-    start = max(text.find("tool.sphinx-dynamo"), 0)
-    statement = re.compile(rf"^[ \t\[]*(?:[\w-]+\.)*[\"']?{re.escape(name)}(?![\w-])", re.M)
-    match = statement.search(text, text.rfind("\n", 0, start) + 1)
-    return text.count("\n", 0, match.start()) + 1 if match else None
-
-
-def read_settings(tree: Tree) -> tuple[Settings, list[Finding]]:
-    """The settings at the repository root; `sphinx-dynamo.toml` wins over `pyproject.toml`."""
-    settings, problems = Settings(), list[Finding]()
-    for path in ("pyproject.toml", SETTINGS_FILE):
-        try:
-            values = _toml_values(tree, path)
-        except InputError as error:
-            problems += error.findings
-            continue
-        settings, found = overlay(settings, values, tree, path)
-        problems += found
-    return settings, problems
-
-
-def _toml_values(tree: Tree, path: str) -> Mapping[str, Any]:
-    if tree.kind(path) != "file":
-        return {}
-    if path != SETTINGS_FILE and b"sphinx-dynamo" not in tree.read_bytes(path):
-        return {}
-    try:
-        data = tomllib.loads(tree.read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        where = re.search(r"line (\d+), column (\d+)", str(error))
-        place = Place(path, int(where[1]), int(where[2])) if where else Place(path)
-        raise InputError(place.finding("setting-invalid", f"bad TOML: {error}")) from error
-    if path == SETTINGS_FILE:
-        return data
-    tools = data.get("tool")
-    section = tools.get("sphinx-dynamo") if isinstance(tools, dict) else None
-    return section if isinstance(section, dict) else {}
+PATH_SETTINGS = [name for name, about in ABOUT.items() if about.read in (_path, _paths)]
+"""Those whose values are paths or globs, which a move mends."""

@@ -1,4 +1,4 @@
-"""Near misses, for "did you mean" hints."""
+"""Wording for messages: "did you mean" hints, and counts."""
 
 from collections.abc import Collection
 lazy from difflib import SequenceMatcher
@@ -42,3 +42,8 @@ def did_you_mean(word: str, known: Collection[str]) -> str:
     """A hint to append to a message, or nothing."""
     near = nearest(word, known)
     return f"; did you mean {near}?" if near else ""
+
+
+def count_of(number: int, noun: str) -> str:
+    """A number with its noun, in the plural unless the number is 1."""
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

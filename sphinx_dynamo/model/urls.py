@@ -1,24 +1,61 @@
 """A site's URLs: what is served at them, and the table that redirects the old ones."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+import re
 from typing import NamedTuple
 
-from sphinx_dynamo.model.finding import Edit, Finding, Place
+from sphinx_dynamo.model.finding import Edit, Place
+from sphinx_dynamo.model.unknown import Unknown
 
-MAX_HOPS = 100
+MAX_HOPS = 1000
+VERSION_SEGMENT = re.compile(
+    r"(?:v-?|version-|release-)?\d+(?:[.-]\w+)*|latest|stable|next|nightly|dev|main|master", re.I
+)
 
 
 class Listing(NamedTuple):
+    """A page and one URL at which it is served."""
+
     page: str
     url: str
 
 
 class Served(NamedTuple):
-    """The answer to a URL that works. With no page, nothing more can be checked."""
+    """The answer to a URL that works, or may. With no page, nothing more can be checked."""
 
     page: str = ""
     url: str = ""
+    unknown: Unknown | None = None
+    """Why it is not sure that the URL works."""
+
+
+class Urls:
+    """The URLs of a site. The defaults are those of one that has none."""
+
+    __slots__ = ()
+
+    def listings(self) -> list[Listing]:
+        """Each URL at which a page is served."""
+        return []
+
+    def served(self, url: str) -> Served | None:
+        """What is at a URL, redirects aside."""
+        return None
+
+    def public(self, url: str) -> str:
+        """The path that a visitor sees."""
+        return url
+
+    def canonical(self, url: str) -> str:
+        """The form in which `listings` gives a URL that has several."""
+        return url
+
+    def short(self, url: str) -> str | None:
+        """Another URL that serves the same, as in a default version."""
+        return None
+
+    def of_path(self, path: str) -> str | None:
+        """The URL that a file would have, where its path alone decides that."""
+        return None
 
 
 class Redirect(NamedTuple):
@@ -33,8 +70,10 @@ class Redirect(NamedTuple):
     """Set where the destination may be edited."""
 
 
-class Arrival(NamedTuple):
-    chain: list[Redirect]
+class Chain(NamedTuple):
+    """The redirects that a visitor follows, and where they end."""
+
+    hops: list[Redirect]
     served: Served | None
     """None if the chain ends nowhere, or never."""
     loops: bool = False
@@ -42,63 +81,68 @@ class Arrival(NamedTuple):
     @property
     def fragment(self) -> str:
         """A browser keeps the last fragment that it was given."""
-        return next((hop.fragment for hop in reversed(self.chain) if hop.fragment), "")
+        return next((hop.fragment for hop in reversed(self.hops) if hop.fragment), "")
 
 
-class RedirectTable(ABC):
+class RedirectTable:
+    """A site's redirects, and how to write them. The defaults are those of one that has none."""
+
+    __slots__ = ("_urls",)
+
     advice_for_lost_page = "add a redirect"
-    is_known = True
-    """False if settings that only a build can compute decide what it holds."""
 
-    def __init__(self, served: Callable[[str], Served | None]) -> None:
-        self._served = served
+    def __init__(self, urls: Urls) -> None:
+        self._urls = urls
 
-    @abstractmethod
-    def entries(self) -> list[Redirect]: ...
+    def entries(self) -> list[Redirect]:
+        return []
 
-    @abstractmethod
-    def problems(self) -> list[Finding]: ...
-
-    @abstractmethod
     def matching(self, url: str) -> Redirect | None:
         """The redirect that a URL meets, with any wildcards filled in."""
+        return None
 
     def has_wildcards(self, url: str | None) -> bool:
         return False
 
-    @abstractmethod
     def page_hidden_by(self, redirect: Redirect) -> str | None:
         """A live page that the redirect takes the place of."""
+        return None
 
-    @abstractmethod
-    def spell_source(self, lost: Listing) -> str: ...
+    def spell_source(self, lost: Listing) -> str:
+        """How to name an old URL in a redirect."""
+        return lost.url
 
-    @abstractmethod
     def spell_destination(self, path: str, old_url: str) -> str | None:
         """How to name a file as the new home of an old URL, if it can be named."""
+        return None
 
-    @abstractmethod
-    def add(self, lost: Listing, destination: str) -> list[Edit]: ...
+    def add(self, lost: Listing, destination: str) -> list[Edit]:
+        """The edits that add a redirect."""
+        return []
 
-    @abstractmethod
-    def remove(self, redirect: Redirect) -> list[Edit]: ...
+    def remove(self, redirect: Redirect) -> list[Edit]:
+        """The edits that remove a redirect, if it can be removed."""
+        return []
 
-    def follow(self, url: str) -> Arrival:
+    def follow(self, url: str) -> Chain:
         """Where a visitor arrives. A live page ends the chain: hiding one is a fault of its own."""
         return self._follow(url, [])
 
-    def follow_from(self, redirect: Redirect) -> Arrival:
+    def follow_from(self, redirect: Redirect) -> Chain:
         return self._follow(redirect.destination, [redirect])
 
-    def _follow(self, url: str | None, chain: list[Redirect]) -> Arrival:
+    def _follow(self, url: str | None, chain: list[Redirect]) -> Chain:
         seen = {redirect.source for redirect in chain}
         while url is not None:
-            served, redirect = self._served(url), self.matching(url)
+            served, redirect = self._urls.served(url), self.matching(url)
             if redirect is None or (served and served.page):
-                return Arrival(chain, served)
+                return Chain(chain, served)
             if url in seen or len(chain) == MAX_HOPS:
-                return Arrival(chain, None, loops=True)
+                return Chain(chain, None, loops=True)
             seen.add(url)
             chain.append(redirect)
             url = redirect.destination
-        return Arrival(chain, Served())
+        return Chain(chain, Served())
+
+
+NO_REDIRECTS = RedirectTable(Urls())

@@ -165,7 +165,7 @@ class _MarkedFile:
     def _own_headings(self) -> list[tuple[int, int]]:
         """The line and level of each heading outside the regions."""
         dialect = MDX if is_mdx(self._marks[0]) else GITHUB
-        document = self._project.library.document(self._path, dialect)
+        document = self._project.document(self._path, dialect)
         lines = [mark.line for mark in self._marks]
 
         def is_outside(line: int) -> bool:

@@ -10,7 +10,6 @@ from sphinx_dynamo.matrix.uses import require_file
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import ERROR, Finding, InputError
-from sphinx_dynamo.model.rules import RULES
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions.marks import INVALID
@@ -54,7 +53,11 @@ def _refuse(findings: Iterable[Finding]) -> None:
 
 def _errors(findings: Iterable[Finding]) -> list[Finding]:
     """The findings that are errors by default: no setting makes broken data fit to be written."""
-    return [finding for finding in findings if RULES[finding.rule].level == ERROR]
+    return [
+        finding
+        for finding in findings
+        if (finding.level or ERROR) == ERROR and finding.rule != "yaml-suspect"
+    ]
 
 
 @query

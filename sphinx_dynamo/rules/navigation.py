@@ -1,141 +1,118 @@
-"""The navigation rules, written once for every kind of site."""
+"""Pages that readers cannot find, and navigation that contradicts itself."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
+from sphinx_dynamo.links.reachability import closure, site_graph
+from sphinx_dynamo.links.sources import Entry
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import Finding, Place
-from sphinx_dynamo.sites.site import Site
+from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place
+from sphinx_dynamo.model.site_index import SiteIndex
+from sphinx_dynamo.rules.registry import Result, declare, each_site
+from sphinx_dynamo.sites.docs import Docs
 
-NAVIGATION, LINKED, UNREACHABLE = "navigation", "linked", "unreachable"
+declare(
+    "nav-missing",
+    ERROR,
+    "A navigation entry without a page.",
+    example="A toctree lists `setup`, and `setup.md` was deleted.",
+    fix="Correct the entry, or remove it.",
+)
+CYCLE = declare(
+    "nav-cycle",
+    ERROR,
+    "A navigation entry or an include that leads back to itself.",
+    example="`a.md` lists `b`, and `b.md` lists `a`.",
+    fix="Remove the entry that closes the cycle.",
+)
+ORPHAN = declare(
+    "nav-orphan",
+    ERROR,
+    "A page in no navigation and not unlisted. A warning on Fern.",
+    example="A new `faq.md` that no toctree lists.",
+    fix="List it, or add it to the `unlisted` setting and link to it.",
+)
+UNREACHABLE = declare(
+    "nav-unreachable",
+    WARNING,
+    "A page that no reader can click their way to.",
+    example="A page listed only in the hidden toctree of an orphan.",
+    fix="Link to it, or list it in the navigation.",
+)
+DUPLICATE = declare(
+    "nav-duplicate",
+    WARNING,
+    "A page listed twice in one toctree, or in an orphan's hidden toctree as well.",
+    example="A toctree with `setup` on two lines.",
+    fix="Remove one of the entries.",
+)
+declare(
+    "url-collision",
+    ERROR,
+    "Two pages with one URL.",
+    example="`setup.md` beside `setup.rst`.",
+    fix="Rename or delete one of them.",
+)
 
 
-class Entry(NamedTuple):
-    """One page listed in a toctree."""
-
-    page: str
-    path: str
-    line: int
-    column: int
-    target: str
-    toctree: int
-    """The line of its toctree; 0 where no author wrote the entry."""
-    hidden: bool
-
-    def finding(self, rule: str, message: str) -> Finding:
-        return Place(self.path, self.line, self.column).finding(rule, message, self.target)
+@each_site
+def cycles(docs: Docs, site: SiteIndex) -> Iterator[Finding]:
+    for entry, cycle in site_graph(docs, site.adapter).cycles():
+        message = f"{entry.target} closes a cycle: {' > '.join(cycle)}; remove this entry"
+        yield entry.place.finding(CYCLE, message, entry.target)
 
 
-class Graph(NamedTuple):
-    entries: dict[str, list[Entry]]
-    links: dict[str, list[str]]
-    fragments: set[str]
-    """Files that some page includes."""
+@each_site
+def duplicates(docs: Docs, site: SiteIndex) -> Iterator[Finding]:
+    graph = site_graph(docs, site.adapter)
+    for parent, entries in graph.entries.items():
+        seen: dict[tuple[str, int, str], Entry] = {}
+        for entry in (entry for entry in entries if entry.toctree.line):
+            first = seen.setdefault((entry.place.path, entry.toctree.line, entry.page), entry)
+            if first is not entry:
+                message = f"{entry.target} is already in this toctree, on line {first.place.line}"
+                yield entry.place.finding(DUPLICATE, message, entry.target)
+            elif (
+                entry.toctree.hidden
+                and entry.page in graph.in_navigation
+                and parent not in graph.in_navigation
+                and graph.navigation.is_standalone(parent)
+            ):
+                message = f"{entry.target} is already in the navigation; remove this entry"
+                yield entry.place.finding(DUPLICATE, message, entry.target)
 
 
-class Standing:
-    def __init__(self, site: Site, graph: Graph) -> None:
-        self._site, self._graph = site, graph
-        self._roots = site.navigation_roots()
-        self.navigation = _closure(self._roots or [], self._listed)
-        self.reachable = self.navigation
-        if not self.navigation.issuperset(site.pages()):
-            self.reachable = _closure(self.navigation, self._clickable)
+@each_site
+def lost_pages(docs: Docs, site: SiteIndex) -> Iterator[Result]:
+    graph, unlisted = site_graph(docs, site.adapter), site.settings.unlisted
+    navigation, real = graph.navigation, docs.project.tree.real
+    if navigation.roots is None:
+        return
 
-    def of(self, page: str) -> str:
-        if page in self.navigation:
-            return NAVIGATION
-        return LINKED if page in self.reachable else UNREACHABLE
+    def orphan(page: str, message: str) -> Finding:
+        finding = Place(page).finding(ORPHAN, f"{paths.name(page)} {message}")
+        return finding._replace(level=navigation.orphan_level)
 
-    def findings(self) -> Iterator[Finding]:
-        for entry, cycle in self.cycles():
-            message = f"{entry.target} closes a cycle: {' > '.join(cycle)}; remove this entry"
-            yield entry.finding("nav-cycle", message)
-        yield from self._duplicates()
-        if self._roots is not None:
-            yield from self._lost_pages()
-
-    def _listed(self, page: str) -> list[str]:
-        return [entry.page for entry in self._graph.entries.get(page, ())]
-
-    def _clickable(self, page: str) -> list[str]:
-        """A hidden toctree shows in the sidebar only if it hangs from the root."""
-        shown = [entry.page for entry in self._graph.entries.get(page, ()) if not entry.hidden]
-        return [*shown, *self._graph.links.get(page, ()), *self._site.further_links(page)]
-
-    def _is_deliberate(self, page: str) -> bool:
-        return self._site.tree.real(page) in self._graph.fragments or self._site.stands_apart(page)
-
-    def _lost_pages(self) -> Iterator[Finding]:
-        site, unlisted = self._site, self._site.settings.unlisted
-        outside = [page for page in site.pages() if page not in self.navigation]
-        parents = {e.page: page for page in outside for e in self._graph.entries.get(page, ())}
-        excused = [p for p in outside if self._is_deliberate(p) or paths.matches(p, unlisted)]
-        accounted = _closure([*excused, *site.hidden_pages()], self._listed)
-        unsure = _closure(filter(site.may_be_listed, set(outside) - accounted), self._listed)
-        unsure |= _closure(filter(site.may_be_linked, accounted - self.reachable), self._clickable)
-        for page in outside:
-            if page in unsure or self._is_deliberate(page):
-                continue
-            if page not in accounted:
-                if site.is_page_by_accident(page):
-                    continue
-                message = "is in no toctree; list it in one, or add it to the unlisted setting"
-                if page in parents:
-                    message = f"is listed only by {parents[page]}, which is not in the navigation"
-                yield self._about(page, "nav-orphan", message)
-            elif page not in self.reachable:
+    outside = [page for page in site.pages if page not in graph.in_navigation]
+    parents = {child: page for page in outside for child in graph.listed_by(page)}
+    deliberate = {p for p in outside if real(p) in graph.included or navigation.is_standalone(p)}
+    excused = [*deliberate, *(page for page in outside if paths.matches(page, unlisted))]
+    accounted = closure([*excused, *navigation.hidden], graph.listed_by)
+    unsure = closure(filter(site.unknown.listing, set(outside) - accounted), graph.listed_by)
+    maybe_linked = filter(site.unknown.references, accounted - graph.reachable)
+    unsure |= closure(maybe_linked, graph.clickable_from)
+    for page in outside:
+        if page in unsure or page in deliberate:
+            continue
+        if page in accounted:
+            if page not in graph.reachable:
                 message = "no reader can reach this page; link to it, or list it in the navigation"
-                yield self._about(page, "nav-unreachable", message)
-        for file in site.unpublished():
-            if file not in self._graph.fragments and not paths.matches(file, unlisted):
-                yield self._about(file, "nav-orphan", "is in no navigation, so it is not published")
-
-    def _about(self, page: str, rule: str, message: str) -> Finding:
-        is_orphan = rule == "nav-orphan"
-        finding = Place(page).finding(
-            rule, f"{paths.name(page)} {message}" if is_orphan else message
-        )
-        return finding._replace(level=self._site.orphan_level if is_orphan else "")
-
-    def _duplicates(self) -> Iterator[Finding]:
-        for parent, entries in self._graph.entries.items():
-            seen: dict[tuple[str, int, str], Entry] = {}
-            for entry in (entry for entry in entries if entry.toctree):
-                first = seen.setdefault((entry.path, entry.toctree, entry.page), entry)
-                if first is not entry:
-                    message = f"{entry.target} is already in this toctree, on line {first.line}"
-                    yield entry.finding("nav-duplicate", message)
-                elif (
-                    entry.hidden
-                    and entry.page in self.navigation
-                    and parent not in self.navigation
-                    and self._site.stands_apart(parent)
-                ):
-                    message = f"{entry.target} is already in the navigation; remove this entry"
-                    yield entry.finding("nav-duplicate", message)
-
-    def cycles(self) -> Iterator[tuple[Entry, list[str]]]:
-        """Each entry that closes a cycle, with the pages of that cycle."""
-        entries, finished = self._graph.entries, set()
-        for start in [*(self._roots or []), *sorted(entries)]:
-            trail = {} if start in finished else {start: iter(entries.get(start, ()))}
-            while trail:
-                page = next(reversed(trail))
-                entry = next(trail[page], None)
-                if entry is None:
-                    finished.add(trail.popitem()[0])
-                elif entry.page in trail:
-                    yield entry, [*list(trail)[list(trail).index(entry.page) :], entry.page]
-                elif entry.page not in finished:
-                    trail[entry.page] = iter(entries.get(entry.page, ()))
-
-
-def _closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
-    found = set(starts)
-    pending = list(found)
-    while pending:
-        new = set(neighbours(pending.pop())) - found
-        found |= new
-        pending += new
-    return found
+                yield Place(page).finding(UNREACHABLE, message)
+        elif page in parents:
+            yield orphan(page, f"is listed only by {parents[page]}, which is not in the navigation")
+        else:
+            yield orphan(
+                page, "is in no toctree; list it in one, or add it to the unlisted setting"
+            )
+    for file in navigation.unpublished:
+        if file not in graph.included and not paths.matches(file, unlisted):
+            yield orphan(file, "is in no navigation, so it is not published")

@@ -1,44 +1,20 @@
 """What a site published at the ref whose pages must still answer."""
 
 import contextlib
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import ORPHAN, LinkKind
-from sphinx_dynamo.model.finding import WARNING, Finding, InputError, Place, UsageError
-from sphinx_dynamo.model.settings import CATALOG_SETTINGS
+from sphinx_dynamo.model.document import MYST, ORPHAN, RST, LinkKind
+from sphinx_dynamo.model.finding import InputError, UsageError
+from sphinx_dynamo.model.site_index import Adapter, SiteIndex
 from sphinx_dynamo.model.urls import Listing
 from sphinx_dynamo.parsing.markup.scan import scan
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.site import Site
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.workspace.cache import fact, stored
+from sphinx_dynamo.workspace.history import git_objects
 from sphinx_dynamo.workspace.tree import CommitTree
-
-
-def merge_base(project: Project, since: str | None) -> str | None:
-    """The commit to compare with. A stated ref must be there; the default may be absent."""
-    git = project.git
-    if since is None:
-        return git.merge_base(git.remote_head[0]) if git and git.remote_head else None
-    if git is None:
-        raise UsageError(f"cannot compare with {since}: this is not a git repository")
-    commit = git.commit(since)
-    base = commit and git.merge_base(commit)
-    if base:
-        return base
-    branch = since.removeprefix("origin/")
-    fetch = (
-        f"git fetch origin {branch}:refs/remotes/{since}"
-        if branch != since
-        else "git fetch --tags origin"
-    )
-    if git.ask("rev-parse", "--is-shallow-repository") == "true":
-        fetch = fetch.replace("fetch", "fetch --unshallow")
-    problem = f"shares no history with {since}" if commit else f"does not have {since}"
-    raise UsageError(
-        f"this clone {problem}. Get it with `{fetch}`; "
-        "in GitHub Actions, give actions/checkout `fetch-depth: 0`"
-    )
+from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 
 class Published(NamedTuple):
@@ -47,23 +23,54 @@ class Published(NamedTuple):
     """The files whose old text a partial clone lacks. The URLs that they decide are left out."""
 
 
-def published_at(site: Site, commit: str | None) -> Published:
-    git = site.project.git
-    if git is None or commit is None:
-        return Published([], [])
+def base_commit(docs: Docs, site: SiteIndex) -> str | None:
+    """The commit that a site is compared with. Raises UsageError if a stated ref is not there."""
+    since = docs.since or site.settings.since
+    commit = _merge_base(docs.project.disk, since)
+    if since and not commit:
+        raise UsageError(_why_no_base(docs.project.disk, since))
+    return commit
 
-    def read() -> Published:
+
+@fact
+def _merge_base(tree: WorkingTree, since: str | None) -> str | None:
+    git = tree.git
+    commit = git and (git.commit(since) if since else git.remote_head and git.remote_head[0])
+    return git.merge_base(commit) if git and commit else None
+
+
+def _why_no_base(tree: WorkingTree, since: str) -> str:
+    if tree.git is None:
+        return f"cannot compare with {since}: this is not a git repository"
+    branch = since.removeprefix("origin/")
+    fetch = "--tags origin" if branch == since else f"origin {branch}:refs/remotes/{since}"
+    if tree.git.shallow_ends:
+        fetch = f"--unshallow {fetch}"
+    problem = "shares no history with" if tree.git.commit(since) else "does not have"
+    return (
+        f"this clone {problem} {since}. Get it with `git fetch {fetch}`; "
+        "in GitHub Actions, give actions/checkout `fetch-depth: 0`"
+    )
+
+
+def published_at(project: Project, site: SiteIndex, commit: str | None) -> Published:
+    return (
+        _published(project, site.adapter.for_cache(), site.config_file, commit)
+        if commit
+        else Published([], [])
+    )
+
+
+@stored
+def _published(project: Project, adapter: Adapter, config_file: str, commit: str) -> Published:
+    with git_objects(project.disk) as git:
         tree = CommitTree(git, commit)
-        old = site.in_tree(tree)
-        for conf_path, _, _ in () if old else site.project.history.earlier_paths(site.conf_path):
-            old = old or site.in_tree(tree, paths.parent(conf_path))  # the whole site has moved
-        listings = old.listings() if old else []
-        lacking = tree.lacking if tree.is_listable else {site.conf_path}
-        return Published(_known(listings, lacking), sorted(lacking))
-
-    settings = [getattr(site.settings, name) for name in CATALOG_SETTINGS]
-    rows, lacking = site.project.history.stored(f"published:{site.root}:{commit}:{settings}", read)
-    return Published([Listing(*row) for row in rows], lacking)
+        old = adapter.at(tree)
+        for earlier, _, _ in () if old else project.history.earlier_paths(config_file):
+            old = old or adapter.at(tree, paths.parent(earlier))  # the whole site has moved
+        listings = old.site_index().urls.listings() if old else []
+    lacking = tree.lacking if tree.is_listable else {config_file}
+    return Published(_known(listings, lacking), sorted(lacking))
 
 
 def _known(listings: list[Listing], lacking: set[str]) -> list[Listing]:
@@ -74,31 +81,24 @@ def _known(listings: list[Listing], lacking: set[str]) -> list[Listing]:
     return [x for x in listings if unsure.isdisjoint(paths.ancestors(x.url.strip("/") + "/"))]
 
 
-def unknown_past(site: Site, commit: str | None) -> Iterator[Finding]:
-    if commit and (lacking := published_at(site, commit).lacking):
-        message = (
-            f"this partial clone lacks {lacking[0]} as it was in {commit[:7]}, so a lost page may "
-            f"go unnoticed; fetch what changed with: git diff --shortstat {commit[:7]}"
-        )
-        yield Place(site.conf_path).finding("file-unreadable", message)._replace(level=WARNING)
-
-
-def lost_since(site: Site, commit: str | None) -> list[Listing]:
+def lost_since(project: Project, site: SiteIndex, commit: str | None) -> list[Listing]:
     """What was published at a commit and is not served now."""
-    lost = [old for old in published_at(site, commit).listings if not site.served(old.url)]
-    git = site.project.git
-    if git is None or commit is None or not lost:
-        return []
+    return [
+        old
+        for old in published_at(project, site, commit).listings
+        if not site.urls.served(old.url)
+        and not _is_bare_list(project.history.blob(commit or "", old.page), old.page)
+    ]
 
-    def was_bare_list(page: str) -> bool:
-        """An untitled orphan that held only a hidden toctree had nothing to read."""
-        content, dialect = git.blob(f"{commit}:{page}") or b"", site.dialect(page)
-        if dialect is None or b"orphan" not in content or b"toctree" not in content:
-            return False
-        with contextlib.suppress(InputError):
-            old = scan(content.decode("utf-8-sig", "replace"), page, dialect)
-            is_list = all(link.kind == LinkKind.TOCTREE for link in old.links)
-            return ORPHAN in old.traits and is_list and not old.headings
+
+def _is_bare_list(content: bytes, page: str) -> bool:
+    """Whether a page was an untitled orphan with only a toctree, so that it had nothing to read."""
+    if b"orphan" not in content or b"toctree" not in content:
         return False
-
-    return [old for old in lost if not was_bare_list(old.page)]
+    with contextlib.suppress(InputError):
+        old = scan(
+            content.decode("utf-8-sig", "replace"), page, MYST if page.endswith(".md") else RST
+        )
+        is_list = all(link.kind == LinkKind.TOCTREE for link in old.links)
+        return ORPHAN in old.traits and is_list and not old.headings
+    return False

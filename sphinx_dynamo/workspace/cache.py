@@ -1,199 +1,302 @@
-"""Results that are kept between runs for as long as everything they were made from is the same.
+"""Remembers results for as long as everything that they read stays the same.
 
-While a result is computed, each *fact* that it reads (a file's stamp, a page's outline) and each
-other result that it uses is noted. A later run reuses the result only if all those facts still
-hold. So anything remembered in memory must go through `once`: a plain attribute would hide
-from later users what the value was made from.
+A `@fact` looks at the outside world, such as a file's modification time. A `@query` or `@stored`
+function computes from facts and from other such functions, and the cache notes each call that it
+makes. When a fact changes, whatever read it is computed again on its next use. If a `@stored`
+result then comes out the same, the results that read it still stand.
+
+The first argument of each such function has the cache as its `cache` attribute. Those arguments
+are immutable, so there is no other place to keep a value.
 """
 
-import base64
-import contextlib
-import functools
-import os
-import pickle
 import time
-from collections.abc import Callable, Collection
-from importlib.util import source_hash
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import wraps
+from importlib import import_module
+from typing import Any, Literal, NamedTuple, cast
+lazy from importlib.util import source_hash
 
-from sphinx_dynamo.workspace.snapshot import UNRECORDED, Snapshot, pack
+type Key = tuple[Any, ...]
+"""A function's name, then its arguments."""
+type Reads = dict[int, set[Hashable] | None]
+"""The entries that a result read, in order. For a table, the keys looked up; None for all."""
+type Kind = Literal["fact", "query", "stored"]
 
-WORLD = "world:"
-"""The fact behind nearly every result: the list of files and the settings."""
-_READS_PER_WRITE = 3
-"""Writing the file takes about as long as reading it this many times."""
+READY, VALID, DOUBTED, STALE = range(4)
+"""An entry is valid and in memory; valid; dependent on a stale one; or surely out of date."""
+_NOTHING: Any = object()
+
+FUNCTIONS: dict[str, tuple[Callable[..., Any], Kind]] = {}
 
 
-def digest(text: str) -> str:
-    """A short fact that stands for a long one. hashlib would take milliseconds to import."""
-    return source_hash(text.encode(errors="surrogatepass")).hex()
+class Entries(NamedTuple):
+    """The contents of a cache. An entry's number is its position in the three lists."""
+
+    keys: list[Key]
+    reads: list[Reads]
+    states: bytearray
+    facts: dict[int, Any]
+    packed: dict[int, bytes]
+    """The stored results of an earlier run. Each is unpacked on first use."""
 
 
 class Cache:
-    def __init__(self, file: str | None = None, edition: str = "") -> None:
-        """With no file, results last for this run only. Another edition's file is disregarded."""
-        self._file, self._edition = file, edition
-        self._readers: dict[str, Callable[[str], Any]] = {}
-        self._values: dict[str, Any] = {}
-        self._uses: list[set[str]] = [set()]
-        self._verdicts: dict[str, bool] = {}
-        self._facts: dict[str, Any] = {}
-        self._inputs: dict[str, Collection[str]] = {}
-        self._encoded: dict[str, bytes] = {}
-        self._keeps_results = file is not None
-        start = time.perf_counter()
-        self._earlier = Snapshot(self._read_file(), edition)
-        self._seconds_to_write = (time.perf_counter() - start) * _READS_PER_WRITE
-        self._seconds_to_redo = 0.0
+    """The results of one tree's queries, with what each of them read."""
 
-    @property
-    def is_cold(self) -> bool:
-        return not self._earlier.values
+    def __init__(self) -> None:
+        self.entries = Entries([], [], bytearray(), {}, {})
+        self.values: dict[int, Any] = {}
+        self.reading: Reads = {}
+        """What the running computation has read. Outside any, the entries in use."""
+        self.seconds_computing = 0.0
+        self.numbers: dict[Key, int] = {}
+        self._readers: dict[int, set[int]] | None = None
+        self._unpack: Callable[[bytes], Any] = bytes
+        self._running = -1
 
-    def define(self, kind: str, read: Callable[[str], Any]) -> None:
-        """Name a kind of fact. `read` gives its present value as a string, number or boolean."""
-        self._readers[kind] = read
+    def get(self, key: Key) -> Any:
+        """The result of a call, computed only if no valid one is remembered."""
+        number = self.numbers.get(key)
+        if number is None:
+            number = self.number(key)
+        if self.entries.states[number]:
+            self.update(number)
+        self.reading[number] = None
+        return self.values[number]
 
-    def fact(self, kind: str, key: str = "") -> Any:
-        name = f"{kind}:{key}"
-        self._uses[-1].add(name)
-        return self._read_fact(name)
+    def number(self, key: Key) -> int:
+        """The number of the entry for a call. A new entry is stale."""
+        keys, reads, states, _, _ = self.entries
+        number = self.numbers.setdefault(key, len(keys))
+        if number == len(keys):
+            keys.append(key)
+            reads.append({})
+            states.append(STALE)
+        return number
 
-    def depend(self, kind: str, key: str = "") -> None:
-        """Note a fact whose value the caller does not need."""
-        if self._file is not None:
-            self.fact(kind, key)
+    def update(self, number: int) -> None:
+        """Make an entry's value valid, and bring it into memory."""
+        states = self.entries.states
+        if states[number] == DOUBTED:
+            self._settle(number)
+        if states[number] == VALID and self._last_value(number) is not _NOTHING:
+            states[number] = READY
+        else:
+            self._compute(number)
 
-    def distrust(self) -> None:
-        """What is being computed rests on incomplete data, so no later run may reuse it."""
-        self._uses[-1].add(UNRECORDED)
+    def previous(self) -> Any:
+        """What the running `@stored` function returned last time, or None."""
+        value = self._last_value(self._running)
+        return None if value is _NOTHING else value
 
-    def once[T](self, name: str, compute: Callable[[], T]) -> T:
-        """Compute any value at most once in this run."""
-        self._uses[-1].add(name)
-        if name not in self._values:
-            self._compute(name, compute, {WORLD}, keep=False)
-        value: T = self._values[name]
-        return value
+    def refresh(self, keys: Iterable[Key] | None = None) -> None:
+        """Look at the given facts again, or at all, and doubt what read those that changed."""
+        all_keys, _, states, facts, _ = self.entries
+        changed = []
+        for number in facts if keys is None else (self.numbers.get(key, -1) for key in keys):
+            if number in facts:
+                name, *arguments = all_keys[number]
+                value = _function(name)[0](*arguments)
+                if value != facts[number]:
+                    changed.append(number)
+                facts[number] = self.values[number] = value
+        doubted = [reader for number in changed for reader in self._readers_of(number)]
+        for reader in doubted:
+            states[reader] = STALE
+        for number in doubted:
+            for reader in self._readers_of(number):
+                if states[reader] < DOUBTED:
+                    states[reader] = DOUBTED
+                    doubted.append(reader)
 
-    def stored(self, name: str, compute: Callable[[], Any], *, isolated: bool = False) -> Any:
-        """Like `once` for JSON data, and kept between runs: tuples may come back as lists.
+    def restore(self, entries: Entries, unpack: Callable[[bytes], Any]) -> None:
+        """Start from the entries of an earlier run."""
+        self.entries, self._unpack = entries, unpack
+        self.numbers = dict(zip(entries.keys, range(len(entries.keys)), strict=True))
+        self.refresh()
 
-        An `isolated` result depends on the facts that it reads alone, not on the world.
-        """
-        self._uses[-1].add(name)
-        if name not in self._values:
-            if self._is_unchanged(name) and self._encoded.get(name):
-                self._values[name] = pickle.loads(base64.b64decode(self._encoded[name]))
-            else:
-                before, start = self._seconds_to_redo, time.perf_counter()
-                self._compute(name, compute, set() if isolated else {WORLD}, keep=True)
-                self._seconds_to_redo = before + time.perf_counter() - start
-        return self._values[name]
-
-    def outdated(self, name: str) -> Any:
-        """The value that an earlier run stored, whether or not it still holds, or None."""
-        return pickle.loads(base64.b64decode(v)) if (v := self._earlier.values.get(name)) else None
-
-    def unnoted[T](self, compute: Callable[[], T]) -> T:
-        """Compute without passing on what was read; the caller notes a narrower fact itself."""
-        self._uses.append(set())
-        try:
-            return compute()
-        finally:
-            self._uses.pop()
-
-    def save(self) -> None:
-        """Does nothing if the next run can redo the new work, such as one page, in less time."""
-        if self._file is None or (
-            not self.is_cold and self._seconds_to_redo <= self._seconds_to_write
-        ):
+    def adopt(self, other: Entries, unpack: Callable[[bytes], Any]) -> None:
+        """Take the results of another process, unless the two saw different facts."""
+        _, reads, states, facts, packed = self.entries
+        numbers = [self.number(key) for key in other.keys]
+        if any(facts.get(numbers[n], value) != value for n, value in other.facts.items()):
             return
-        draft = f"{self._file}.{os.getpid()}"
-        with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
-            os.makedirs(os.path.dirname(self._file), exist_ok=True)
-            with open(draft, "wb") as stream:
-                stream.write(self._pack())
-            os.replace(draft, self._file)
-        with contextlib.suppress(OSError):
-            os.remove(draft)
+        self._unpack, self._readers = unpack, None
+        for theirs, ours in enumerate(numbers):
+            if states[ours] == STALE:
+                reads[ours] = {numbers[n]: keys for n, keys in other.reads[theirs].items()}
+                states[ours] = other.states[theirs]
+                if theirs in other.facts:
+                    facts[ours] = self.values[ours] = other.facts[theirs]
+                elif theirs in other.packed:
+                    packed[ours] = other.packed[theirs]
 
-    def export(self, work: Callable[[], object]) -> bytes:
-        """The results of some work, for another process of this run to `adopt`."""
-        self._keeps_results = True
-        work()
-        return self._pack()
+    def _last_value(self, number: int) -> Any:
+        if number not in self.values and number in self.entries.packed:
+            self.values[number] = self._unpack(self.entries.packed[number])
+        return self.values.get(number, _NOTHING)
 
-    def adopt(self, exported: bytes) -> None:
-        other = Snapshot(exported, self._edition)
-        if all(self._facts.get(name, value) == value for name, value in other.facts.items()):
-            self._facts.update(other.facts)
-            for name in other.values.keys() - self._inputs.keys():
-                self._inputs[name], self._encoded[name] = other.inputs(name), other.values[name]
-                self._verdicts[name] = True
-
-    def _pack(self) -> bytes:
-        return pack(self._edition, self._facts, self._inputs, self._encoded)
-
-    def _read_file(self) -> bytes:
-        with contextlib.suppress(OSError), open(self._file or os.devnull, "rb") as stream:
-            return stream.read()
-        return b""
-
-    def _compute(self, name: str, compute: Callable[[], Any], uses: set[str], keep: bool) -> None:
-        self._uses.append(uses)
+    def _settle(self, number: int) -> None:
+        """Find out whether a doubted entry is valid or stale, by updating what it read."""
+        _, reads, states, _, _ = self.entries
+        outer, self.reading = self.reading, {}
         try:
-            value = self._values[name] = compute()
+            for read in reads[number]:
+                if states[read] == DOUBTED:
+                    self._settle(read)
+                if states[read] == STALE:
+                    self._compute(read)
+                if states[number] == STALE:
+                    return
+            states[number] = VALID
+        except Exception:  # computing it again raises this where it can be handled
+            states[number] = STALE
+        finally:
+            self.reading = outer
+
+    def _compute(self, number: int) -> None:
+        keys, reads, states, facts, packed = self.entries
+        name, *arguments = keys[number]
+        function, kind = _function(name)
+        outer, outer_number, start = self.reading, self._running, time.perf_counter()
+        own = self.reading = dict[int, Any]()
+        self._running, was_stale = number, states[number] == STALE
+        try:
+            value = function(*arguments)
         except BaseException:
-            self._uses[-2] |= uses  # whoever handles the failure depends on its causes
-            self._uses[-2].discard(name)
+            outer.update(dict.fromkeys(own))  # whoever handles the failure depends on its causes
             raise
         finally:
-            self._uses.pop()
-        if self._keeps_results:
-            self._inputs[name] = uses
-            self._encoded[name] = base64.b64encode(pickle.dumps(value)) if keep else b""
+            self.reading, self._running = outer, outer_number
+        if outer_number < 0:
+            self.seconds_computing += time.perf_counter() - start
+        if was_stale and (reads[number] or number in self.values):
+            old = self._last_value(number) if kind == "stored" else _NOTHING
+            self._mark_readers_stale(number, old, value)
+        self.values[number], reads[number], states[number] = value, own, READY
+        packed.pop(number, None)
+        if kind == "fact":
+            facts[number] = value
+        if self._readers is not None:
+            for read in own:
+                self._readers.setdefault(read, set()).add(number)
 
-    def _read_fact(self, name: str) -> Any:
-        if name not in self._facts:
-            kind, _, key = name.partition(":")
-            self._facts[name] = self.unnoted(lambda: self._readers[kind](key))
-        return self._facts[name]
+    def _mark_readers_stale(self, number: int, old: Any, new: Any) -> None:
+        changed = None
+        if isinstance(old, dict) and isinstance(new, dict):
+            if old == new and list(old) == list(new):
+                return
+            changed = {k for k in old | new if old.get(k, _NOTHING) != new.get(k, _NOTHING)}
+        elif old == new:
+            return
+        for reader in self._readers_of(number):
+            looked_up = self.entries.reads[reader][number]
+            if changed is None or looked_up is None or not changed.isdisjoint(looked_up):
+                self.entries.states[reader] = STALE
 
-    def _is_unchanged(self, name: str) -> bool:
-        verdict, earlier = self._verdicts.get(name), self._earlier
-        if verdict is None:
-            if name in earlier.facts:
-                verdict = (
-                    name.partition(":")[0] in self._readers
-                    and self._read_fact(name) == earlier.facts[name]
-                )
-            elif name in earlier.values:
-                inputs = earlier.inputs(name)
-                verdict = all(map(self._is_unchanged, inputs))
-                if verdict and name not in self._inputs:
-                    self._inputs[name], self._encoded[name] = inputs, earlier.values[name]
-            else:
-                verdict = False
-            self._verdicts[name] = verdict
-        return verdict
+    def _readers_of(self, number: int) -> list[int]:
+        reads = self.entries.reads
+        if self._readers is None:
+            self._readers = {}
+            for reader, own in enumerate(reads):
+                for read in own:
+                    self._readers.setdefault(read, set()).add(reader)
+        return [reader for reader in self._readers.get(number, ()) if number in reads[reader]]
+
+
+class Table[K, V](Mapping[K, V]):
+    """A `@table` function's dictionary. Who looks up a key depends on that key alone."""
+
+    __slots__ = ("_cache", "_key")
+
+    def __init__(self, cache: Cache, key: Key) -> None:
+        self._cache, self._key = cache, key
+
+    def _for_key(self, key: object) -> dict[K, V]:
+        cache = self._cache
+        number = cache.numbers.get(self._key) or cache.number(self._key)
+        if cache.entries.states[number]:
+            cache.update(number)
+        if number not in cache.reading:
+            cache.reading[number] = {key}
+        elif (looked_up := cache.reading[number]) is not None:
+            looked_up.add(key)
+        return cache.values[number]  # type: ignore[no-any-return]
+
+    def _whole(self) -> dict[K, V]:
+        return cast("dict[K, V]", self._cache.get(self._key))
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._for_key(key)
+
+    def __getitem__(self, key: K) -> V:
+        return self._for_key(key)[key]
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._for_key(key).get(key, default)
+
+    def items(self) -> Any:
+        return self._whole().items()
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._whole())
+
+    def __len__(self) -> int:
+        return len(self._whole())
+
+
+def fact[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that looks at the outside world. It calls no other cached function."""
+    return _cached(function, "fact")
 
 
 def query[**P, R](function: Callable[P, R]) -> Callable[P, R]:
-    """Remember a function's result for as long as all that it read stays the same."""
-    return _remembered(function, Cache.once)
+    """Remember a function's result in this process. Its arguments are positional and plain."""
+    return _cached(function, "query")
 
 
 def stored[**P, R](function: Callable[P, R]) -> Callable[P, R]:
-    """Like `query`, and also kept between runs."""
-    return _remembered(function, Cache.stored)
+    """Like `query`, and kept between runs. The result is made of builtins and named tuples."""
+    return _cached(function, "stored")
 
 
-def _remembered(function: Any, method: Any) -> Callable[..., Any]:
-    @functools.wraps(function)
-    def call(owner: Any, *arguments: Any) -> Any:
-        hash(arguments)
-        name = f"{function.__module__}.{function.__qualname__}{arguments}"
-        return method(owner.cache, name, lambda: function(owner, *arguments))
+def table[**P, K, V](function: Callable[P, dict[K, V]]) -> Callable[P, Mapping[K, V]]:
+    """Like `stored` for a dictionary, which is computed when a key is first looked up."""
+    name = _register(function, "stored")
+
+    def view(*arguments: Any) -> Table[K, V]:
+        return Table(arguments[0].cache, (name, *arguments))
+
+    return cast("Callable[P, Mapping[K, V]]", wraps(function)(view))
+
+
+def digest(text: str) -> str:
+    """A short text that stands for a long one. hashlib would take milliseconds to import."""
+    return source_hash(text.encode(errors="surrogatepass")).hex()
+
+
+def key_of(function: Callable[..., object], *arguments: object) -> Key:
+    """The key of a call, as `Cache.refresh` takes it."""
+    return f"{function.__module__}:{function.__qualname__}", *arguments
+
+
+def _register(function: Callable[..., object], kind: Kind) -> str:
+    name: str = key_of(function)[0]
+    FUNCTIONS[name] = function, kind
+    return name
+
+
+def _cached(function: Callable[..., object], kind: Kind) -> Callable[..., Any]:
+    prefix = (_register(function, kind),)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return arguments[0].cache.get(prefix + arguments)
 
     return call
+
+
+def _function(name: str) -> tuple[Callable[..., Any], Kind]:
+    if name not in FUNCTIONS and name.startswith("sphinx_dynamo."):
+        import_module(name.partition(":")[0])
+    return FUNCTIONS[name]

@@ -6,6 +6,7 @@ lazy from difflib import unified_diff
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, UsageError
+from sphinx_dynamo.workspace.cache import Cache
 from sphinx_dynamo.workspace.text_edits import EditableText, line_end_of
 from sphinx_dynamo.workspace.tree import Kind, Tree
 
@@ -13,9 +14,10 @@ from sphinx_dynamo.workspace.tree import Kind, Tree
 class PlannedTree(Tree):
     def __init__(self, base: Tree, moved: Mapping[str, str] | None = None) -> None:
         """`moved` gives the new path of each file that moves."""
+        super().__init__()
         self.base, self.moved = base, moved or {}
         self.sources = {new: old for old, new in self.moved.items()}
-        self.files = (base.files - self.moved.keys()) | self.sources.keys()
+        self.files: set[str] = {*base.files}.difference(self.moved).union(self.sources)
         self.symlinks = {self.moved.get(path, path): to for path, to in base.symlinks.items()}
         self.submodules = base.submodules
         self.contents: dict[str, bytes] = {}
@@ -65,6 +67,7 @@ class PlannedTree(Tree):
             if edit.line == 0:
                 self.symlinks[edit.path] = edit.new
                 self.retargeted.add(edit.path)
+                self.cache = Cache()
             else:
                 by_file.setdefault(self.real(edit.path), []).append(edit)
         for path, file_edits in by_file.items():
@@ -73,6 +76,7 @@ class PlannedTree(Tree):
     def _store(self, path: str, text: str) -> None:
         if paths.is_outside(path):
             raise UsageError(f"{path} lies outside the repository; nothing was changed")
+        self.cache = Cache()  # what was read from this tree no longer holds
         content = text.encode(errors="surrogateescape")
         if content == (self.original(path) or b""):
             self.contents.pop(path, None)

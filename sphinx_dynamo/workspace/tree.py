@@ -6,12 +6,12 @@ Lookups compare names exactly, so every system gives the answers that Linux and 
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from functools import cached_property
+from collections.abc import Callable, Set
 from typing import Literal
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError, Place
-from sphinx_dynamo.workspace.cache import Cache
+from sphinx_dynamo.workspace.cache import Cache, query, stored, table
 from sphinx_dynamo.workspace.git import Git
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -22,43 +22,48 @@ Kind = Literal["file", "folder"]
 
 
 class Tree(ABC):
-    files: set[str]
+    """Files by their repository paths. A subclass lists and reads them."""
+
+    __slots__ = ("cache",)
+
+    files: Set[str]
     """Every file and symlink that git tracks or would track."""
     symlinks: dict[str, str]
     """Each symlink's target, as written."""
     submodules: set[str]
 
-    @cached_property
-    def cache(self) -> Cache:
-        return Cache()
+    def __init__(self) -> None:
+        self.cache = Cache()
+
+    def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
+        return Tree.own_tree, ()
+
+    @staticmethod
+    def own_tree() -> None:
+        """Stands in a cache file for the tree whose cache it is."""
+        raise NotImplementedError("only the reader of a cache file knows which tree that is")
 
     @abstractmethod
     def _read(self, path: str) -> bytes:
         """At most one byte more than MAX_FILE_BYTES of a real file. Raises OSError."""
 
-    @cached_property
-    def folders(self) -> set[str]:
-        found = {"", *self.submodules}
-        for folder in {path.rpartition("/")[0] for path in self.files | self.submodules}:
-            while folder not in found:
-                found.add(folder)
-                folder = paths.parent(folder)
-        return found
+    @property
+    def folders(self) -> Set[str]:
+        """Every folder that holds a listed file, and the root."""
+        return _folder_set(self)
 
-    @cached_property
-    def _sorted_files(self) -> list[str]:
-        return sorted(self.files)
-
+    @stored
     def files_under(self, folder: str) -> list[str]:
         """The listed files below a folder, sorted, without following symlinks."""
-        files = self._sorted_files
+        files = _sorted_files(self)
         if not folder:
             return files
         return files[bisect_left(files, folder + "/") : bisect_left(files, folder + "0")]
 
+    @stored
     def named(self, *names: str) -> list[str]:
         """The listed files with one of these base names, sorted."""
-        return [p for p in self._sorted_files if p.endswith(names) and paths.name(p) in names]
+        return [p for p in _sorted_files(self) if p.endswith(names) and paths.name(p) in names]
 
     def real(self, path: str) -> str:
         """`path` with its symlinks followed. It may not exist, or lie outside the repository."""
@@ -120,12 +125,35 @@ class Tree(ABC):
             raise _unreadable(path, "is not UTF-8 text; save it as UTF-8", line) from error
 
 
+@query
+def _sorted_files(tree: Tree) -> list[str]:
+    return sorted(tree.files)
+
+
+@query
+def _folder_set(tree: Tree) -> Set[str]:
+    return _folders(tree).keys()
+
+
+@table
+def _folders(tree: Tree) -> dict[str, None]:
+    found = dict.fromkeys(["", *tree.submodules])
+    for folder in sorted({path.rpartition("/")[0] for path in (*tree.files, *tree.submodules)}):
+        while folder not in found:
+            found[folder] = None
+            folder = paths.parent(folder)
+    return found
+
+
 def _unreadable(path: str, reason: str, line: int = 1) -> InputError:
     return InputError(Place(path, line).finding("file-unreadable", f"{path} {reason}"))
 
 
 class CommitTree(Tree):
+    """The files of one commit."""
+
     def __init__(self, git: Git, commit: str) -> None:
+        super().__init__()
         self._git = git
         self.lacking: set[str] = set()
         """The files that were asked for, but that a partial clone does not have."""

@@ -1,4 +1,7 @@
-"""The files on disk, listed by git where there is git."""
+"""The files on disk, listed by git where there is git, and any text that an editor has not saved.
+
+Whatever looks at the disk here is a `@fact`, so that the cache knows what each result read.
+"""
 
 import contextlib
 import errno
@@ -8,44 +11,87 @@ import stat
 import time
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.workspace.cache import Cache, digest
+from sphinx_dynamo.workspace.cache import fact, key_of, stored, table
 from sphinx_dynamo.workspace.git import LIST_FILES, Git
-from sphinx_dynamo.workspace.tree import (
-    MAX_FILE_BYTES,
-    SUBMODULE_MODE,
-    SYMLINK_MODE,
-    Kind,
-    Tree,
-)
+from sphinx_dynamo.workspace.tree import MAX_FILE_BYTES, SUBMODULE_MODE, SYMLINK_MODE, Kind, Tree
 
 _TOOL_FOLDERS = {"node_modules", "__pycache__", "_build", "site-packages"}
 _COARSEST_CLOCK_NS = 2_000_000_000
 
 
+class _Status(NamedTuple):
+    """What git's list of files says besides their names."""
+
+    untracked: list[str]
+    deleted: list[str]
+    submodules: set[str]
+    sparse: tuple[str, ...]
+    possible_symlinks: tuple[str, ...]
+
+
 class WorkingTree(Tree):
-    def __init__(self, root: str, git: Git | None, cache: Cache) -> None:
-        self.root, self.git, self.cache = root, git, cache
-        self.files, self.symlinks, self.submodules = set(), {}, set()
-        self.untracked: list[str] = []
-        self.deleted: list[str] = []
-        self.absent: set[str] = set()
-        """Tracked files that a sparse checkout leaves off the disk."""
-        self._entries: dict[str, set[str]] = {}
-        cache.define("stamp", self._stamp)
-        cache.define("disk", self._kind_on_disk)
-        cache.define("ignored", git.is_ignored if git else lambda path: False)
-        cache.define("walk", lambda folder: "\0".join(sorted(self._walk(folder))))
-        if git:
-            listing = git.run(*LIST_FILES)
-            cache.define("index", lambda _: digest(listing))
-            self._take_listing("\0" + listing)
+    """The repository as it is now."""
+
+    __slots__ = ("_tracked_only", "_unsaved", "files", "git", "root")
+
+    def __init__(self, root: str, git: Git | None, tracked_only: bool = False) -> None:
+        """With `tracked_only`, a file that the next commit would lack does not exist."""
+        super().__init__()
+        self.root, self.git, self._tracked_only = root, git, tracked_only
+        self._unsaved: dict[str, bytes] = {}
+        self.files = _files(self).keys()
+
+    def refresh(self) -> None:
+        """Notice all that has changed on disk and in git."""
+        if self.git:
+            self.git.close()
+        self.git = Git.find(self.root)
+        self.cache.refresh()
+
+    def refresh_files(self) -> None:
+        """Notice changed contents, and new files that git does not list, without asking git."""
+        facts = (WorkingTree.stamp, WorkingTree._unlisted_kind, WorkingTree.files_on_disk)
+        names = [key_of(function)[0] for function in facts]
+        self.cache.refresh(key for key in self.cache.entries.keys if key[0] in names)
+
+    def set_unsaved(self, path: str, text: str | None) -> None:
+        """Read `text` in place of a file's content; with None, read the disk again."""
+        if text is None:
+            self._unsaved.pop(path, None)
         else:
-            self.files.update(self._walk(""))
-            self._read_symlinks(sorted(self.files))
+            self._unsaved[path] = text.encode(errors="replace")
+        self.cache.refresh([key_of(WorkingTree.stamp, self, path), key_of(_unsaved_files, self)])
+
+    @property
+    @stored
+    def symlinks(self) -> dict[str, str]:  # type: ignore[override]
+        return _symlink_targets(self, _status(self).possible_symlinks)
+
+    @property
+    @stored
+    def submodules(self) -> set[str]:  # type: ignore[override]
+        return _status(self).submodules
+
+    @property
+    @stored
+    def absent(self) -> set[str]:
+        """The tracked files that a sparse checkout leaves off the disk."""
+        return _not_on_disk(self, _status(self).sparse)
+
+    @property
+    def untracked(self) -> list[str]:
+        return _status(self).untracked
+
+    @property
+    def deleted(self) -> list[str]:
+        """The files that git tracks, but that are gone from the disk."""
+        return _status(self).deleted
 
     def absolute(self, path: str) -> str:
+        """The location on disk of a repository path."""
         return os.path.normpath(os.path.join(self.root, path))
 
     def path_of(self, location: str | os.PathLike[str]) -> str:
@@ -59,28 +105,68 @@ class WorkingTree(Tree):
             return f"../{name}"
         return path.replace(os.sep, "/")
 
+    @fact
     def is_ignored(self, path: str) -> bool:
         can_exist = not paths.is_outside(path) and "\0" not in path
-        return can_exist and bool(self.cache.fact("ignored", path))
+        return can_exist and self.git is not None and self.git.is_ignored(path)
 
+    @fact
     def files_on_disk(self, folder: str) -> list[str]:
-        return [path for path in self.cache.fact("walk", folder).split("\0") if path]
+        return sorted(self._walk(folder))
 
-    def _take_listing(self, listing: str) -> None:
-        def tracked(start: str) -> list[str]:
-            """Rows read `STATUS MODE OBJECT STAGE<tab>PATH`."""
-            return re.findall(f"\0{start}[^\t\0]*\t([^\0]*)", listing)
+    @fact
+    def listing(self) -> str:
+        """Git's index and untracked files, each row after a NUL. It changes when either does."""
+        if self.git is None:
+            return "".join(f"\0? {path}" for path in sorted(self._walk("")))
+        listing = "\0" + self.git.run(*LIST_FILES)
+        return re.sub("\0\\? [^\0]*", "", listing) if self._tracked_only else listing
 
-        others = re.findall("\0\\? ([^\0]*)", listing)
-        self.untracked = [path for path in others if not path.endswith("/")]
-        self.deleted = tracked("R")
-        self.submodules = {
-            *tracked(f". {SUBMODULE_MODE}"),
-            *(p[:-1] for p in others if p[-1] == "/"),
-        }
-        self.absent = {path for path in tracked("S") if not os.path.lexists(self.absolute(path))}
-        self.files = {*tracked("[^?]"), *self.untracked}.difference(self.deleted, self.submodules)
-        self._read_symlinks(tracked(f". {SYMLINK_MODE}") + self.untracked)
+    @fact
+    def stamp(self, path: str) -> str:
+        """Text that changes whenever a file's content does."""
+        if path in self._unsaved:
+            return f"unsaved {hash(self._unsaved[path])} {os.getpid()}"
+        try:
+            status = os.stat(f"{self.root}/{path}")
+            stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+            if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _COARSEST_CLOCK_NS:
+                # A second edit within one clock tick would leave the times as they are.
+                stamp += f" {zlib.crc32(self._content(path))}"
+        except OSError:
+            return ""
+        return stamp
+
+    @fact
+    def _unlisted_kind(self, path: str) -> Kind | None:
+        location = self.absolute(path)
+        if not os.path.exists(location):
+            return None
+        if paths.is_outside(path):
+            return "folder" if os.path.isdir(location) else "file"
+        if not self._is_spelt_exactly(path) or self._is_left_out(path):
+            return None
+        if not os.path.isdir(location):
+            return "file"
+        # `git mv` leaves empty folders behind, which no other checkout has.
+        return "folder" if any(names for _, _, names in os.walk(location)) else None
+
+    def _is_spelt_exactly(self, path: str) -> bool:
+        """Whether a file system that minds letter case would find an existing path too."""
+        with contextlib.suppress(OSError):
+            return all(
+                paths.name(step) in os.listdir(self.absolute(paths.parent(step)))
+                for step in (path, *paths.ancestors(path))
+                if step
+            )
+        return False
+
+    def _is_left_out(self, path: str) -> bool:
+        """Whether an unlisted path is missing from the list only because it is untracked."""
+        if not (self._tracked_only and self.git) or self.git.is_ignored(path):
+            return False
+        above = (folder for folder in paths.ancestors(path) if folder)
+        return not any(os.path.exists(self.absolute(f"{folder}/.git")) for folder in above)
 
     def _walk(self, top: str) -> Iterator[str]:
         for folder, subfolders, names in os.walk(self.absolute(top)):
@@ -92,60 +178,70 @@ class WorkingTree(Tree):
             base = os.path.relpath(folder, self.root).replace(os.sep, "/")
             yield from (paths.join(base, name) for name in names)
 
-    def _read_symlinks(self, candidates: list[str]) -> None:
-        for path in candidates:
-            with contextlib.suppress(OSError):  # not a symlink
-                target = os.readlink(self.absolute(path))
-                if os.path.isabs(target):
-                    target = paths.relative(self.path_of(target), paths.parent(path))
-                self.symlinks[path] = target.replace(os.sep, "/")
-
-    def _unlisted_kind(self, path: str) -> Kind | None:
-        kind: Kind | None = self.cache.fact("disk", path)
-        return kind
-
-    def _kind_on_disk(self, path: str) -> Kind | None:
-        location = self.absolute(path)
-        if not os.path.exists(location):
-            return None
-        if paths.is_outside(path):
-            return "folder" if os.path.isdir(location) else "file"
-        for step in (path, *paths.ancestors(path)):
-            if step and not self._has_entry(paths.parent(step), paths.name(step)):
-                return None  # only a file system that ignores case finds it
-        if not os.path.isdir(location):
-            return "file"
-        # `git mv` leaves empty folders behind, which no other checkout has.
-        return "folder" if any(names for _, _, names in os.walk(location)) else None
-
-    def _has_entry(self, folder: str, name: str) -> bool:
-        entries = self._entries.setdefault(folder, set())
-        if name not in entries:  # a build may have made it since the folder was last listed
-            with contextlib.suppress(OSError):
-                entries.update(os.listdir(self.absolute(folder)))
-        return name in entries
-
     def _read(self, path: str) -> bytes:
-        self.cache.depend("stamp", path)
+        self.stamp(path)
+        if path in self._unsaved:
+            return self._unsaved[path]
+        location = f"{self.root}/{path}"
+        if path not in self.files and paths.is_outside(self.path_of(os.path.realpath(location))):
+            raise OSError(errno.EACCES, "it leads outside the repository")
         return self._content(path)
 
     def _content(self, path: str) -> bytes:
         location = f"{self.root}/{path}"
-        if not self.is_listed(path) and paths.is_outside(self.path_of(os.path.realpath(location))):
-            raise OSError(errno.EACCES, "it leads outside the repository")
         status = os.stat(location)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "it is not a regular file")
         with open(location, "rb", buffering=0) as stream:
             return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
 
-    def _stamp(self, path: str) -> str:
-        try:
-            status = os.stat(f"{self.root}/{path}")
-            stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
-            if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _COARSEST_CLOCK_NS:
-                # A second edit within one clock tick would leave the times as they are.
-                stamp += f" {zlib.crc32(self._content(path))}"
-        except OSError:
-            return ""
-        return stamp
+
+def _tracked(listing: str, start: str) -> list[str]:
+    """The paths of the rows, which read `STATUS MODE OBJECT STAGE<tab>PATH`, with this start."""
+    return re.findall(f"\0{start}[^\t\0]*\t([^\0]*)", listing)
+
+
+@stored
+def _status(tree: WorkingTree) -> _Status:
+    listing = tree.listing()
+    others = re.findall("\0\\? ([^\0]*)", listing)
+    untracked = [path for path in others if not path.endswith("/")]
+    nested_repositories = [path[:-1] for path in others if path.endswith("/")]
+    return _Status(
+        untracked,
+        _tracked(listing, "R"),
+        {*_tracked(listing, f". {SUBMODULE_MODE}"), *nested_repositories},
+        tuple(_tracked(listing, "S")),
+        (*_tracked(listing, f". {SYMLINK_MODE}"), *untracked),
+    )
+
+
+@table
+def _files(tree: WorkingTree) -> dict[str, None]:
+    status = _status(tree)
+    files = {*_tracked(tree.listing(), "[^?]"), *status.untracked}
+    files.difference_update(status.deleted, status.submodules)
+    files.update(path for path in _unsaved_files(tree) if not tree.is_ignored(path))
+    return dict.fromkeys(sorted(files))
+
+
+@fact
+def _unsaved_files(tree: WorkingTree) -> list[str]:
+    return sorted(tree._unsaved)
+
+
+@fact
+def _symlink_targets(tree: WorkingTree, candidates: tuple[str, ...]) -> dict[str, str]:
+    targets = {}
+    for path in candidates:
+        with contextlib.suppress(OSError):  # not a symlink
+            target = os.readlink(tree.absolute(path))
+            if os.path.isabs(target):
+                target = paths.relative(tree.path_of(target), paths.parent(path))
+            targets[path] = target.replace(os.sep, "/")
+    return targets
+
+
+@fact
+def _not_on_disk(tree: WorkingTree, files: tuple[str, ...]) -> set[str]:
+    return {path for path in files if not os.path.lexists(tree.absolute(path))}

@@ -7,7 +7,7 @@ from textwrap import dedent
 from repos import CONF
 
 from sphinx_dynamo.catalog.checks.entries import check_catalogs
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 INDEX = "catalog/index.yaml"
 HERON = "catalog/recipes/heron.yaml"
@@ -203,7 +203,7 @@ def line_of(repo, path, text):
 
 
 def findings(repo, uses=()):
-    return check_catalogs(Project(str(repo.root)), uses)
+    return check_catalogs(open_project(str(repo.root)), uses)
 
 
 def pages_read(build):

@@ -209,7 +209,11 @@ def test_a_rebuild_and_a_site_without_a_catalog_load_no_validator(catalog):
     time.sleep(2)  # the cache distrusts the times of files younger than this
     assert "pydantic" in loaded()
     assert "pydantic" not in loaded()
-    for folder in (catalog.root / "catalog", catalog.root.parent / "repo-html"):
+    for folder in (
+        catalog.root / "catalog",
+        catalog.root / ".git/sphinx-dynamo",
+        catalog.root.parent / "repo-html",
+    ):
         shutil.rmtree(folder)
     catalog.write({"docs/landing.md": "# No recipes\n"})
     assert {

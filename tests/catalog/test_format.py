@@ -14,7 +14,7 @@ from sphinx_dynamo.catalog.format.paths import catalog_paths
 from sphinx_dynamo.catalog.format.schema import json_schema
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 INVALID, SUSPECT = "catalog-invalid", "yaml-suspect"
 
@@ -144,7 +144,7 @@ def test_a_list_of_providers_names_orders_and_limits_them(catalog):
     ]
     edit(catalog, HERON, "nvidia", "lg-ai-research")
     assert findings(catalog) == []
-    choices = catalog_near(Project(str(catalog.root)), "").choices("provider")
+    choices = catalog_near(open_project(str(catalog.root)), "").choices("provider")
     assert choices == [("qwen", "Qwen Team"), ("lg", "LG AI Research")]
 
 
@@ -172,7 +172,7 @@ def test_yml_files_anchors_and_merge_keys(catalog):
     for path in (INDEX, WREN):
         (catalog.root / path).rename(catalog.root / path.replace(".yaml", ".yml"))
     assert findings(catalog) == []
-    project = Project(str(catalog.root))
+    project = open_project(str(catalog.root))
     targets = catalog_near(project, "").recipes.active["wren"].targets
     assert [(target.id, target.gpu_count) for target in targets] == [("only", 1), ("other", 1)]
     assert sum(path.endswith("wren.yml") for path, _ in catalog_paths(project)) == 1
@@ -194,7 +194,7 @@ def test_other_index_files_are_no_catalog(repo):
             **{f"tests/{path}": text for path, text in CATALOG.items()},
         }
     )
-    assert not has_catalog(Project(str(repo.root)))
+    assert not has_catalog(open_project(str(repo.root)))
 
 
 def test_a_setting_that_names_no_catalog(repo):
@@ -216,7 +216,7 @@ def test_each_page_uses_the_closest_of_several_catalogs(catalog):
 def test_paths_are_listed_where_their_text_stands(catalog):
     catalog.write({"docs/conf.py": "", "docs/heron.md": "# Heron\n"})
     edit(catalog, HERON, "status:", "page: 'heron.md'\nstatus:")
-    listed = catalog_paths(Project(str(catalog.root)))
+    listed = catalog_paths(open_project(str(catalog.root)))
     assert len(listed) == 8
     for path, link in listed:
         line = catalog.read(path).split("\n")[link.line - 1]
@@ -269,7 +269,7 @@ def test_junk_in_any_value_gives_findings_and_a_view(reused, data):
     lines[number:end] = [f"{key}: {data.draw(st.sampled_from(JUNK))}"]
     reused.write({**CATALOG, path: "\n".join(lines), "sphinx-dynamo.toml": 'catalog = "catalog"'})
     assert all(f.line <= reused.read(f.path).count("\n") + 1 for f in findings(reused))
-    project = Project(str(reused.root))
+    project = open_project(str(reused.root))
     shown = catalog_near(project, "")
     for entry in (*shown.recipes.active.values(), *shown.benchmarks.active.values()):
         assert catalog_view(project, Use(entry.kind, entry.id, frozendict(), "page.md", 1, 1))

@@ -4,13 +4,13 @@ from catalog.samples import AGG, CATALOG, DISAGG, INDEX, edit, findings
 
 from sphinx_dynamo.catalog.new_recipe import new_recipe
 from sphinx_dynamo.model.finding import UsageError
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 EGRET = "catalog/recipes/egret.yaml"
 
 
 def start(repo, name="egret", manifests=(AGG, DISAGG)):
-    return new_recipe(Project(str(repo.root)), name, manifests)
+    return new_recipe(open_project(str(repo.root)), name, manifests)
 
 
 def test_it_starts_a_catalog_that_passes_the_checks(repo):

@@ -6,13 +6,13 @@ from catalog.samples import AGG, HERON, INDEX, WREN, edit
 from sphinx_dynamo.catalog.checks.soundness import require_sound_catalog
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 USES = {"recipe": "heron", "recipe-catalog": "", "recipe-benchmark": "routing"}
 
 
 def refused(repo):
-    project, names = Project(str(repo.root)), []
+    project, names = open_project(str(repo.root)), []
     for name, argument in USES.items():
         try:
             require_sound_catalog(project, Use(name, argument, frozendict(), "README.md", 1, 1))

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from sphinx_dynamo.parsing.yaml.loader import load_yaml
 from sphinx_dynamo.parsing.yaml.validation import Prose, validate
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 
 class Cell(BaseModel, extra="forbid"):
@@ -20,7 +20,7 @@ class Sheet(BaseModel):
 
 
 def validated(repo, text):
-    tree, problems = Project(str(repo.write({"a.yaml": text}).root)).tree, []
+    tree, problems = open_project(str(repo.write({"a.yaml": text}).root)).tree, []
     sheet = validate(tree, load_yaml(tree, "a.yaml"), Sheet, "matrix-invalid", problems)
     return sheet, sorted((f.line, f.column, f.rule, f.message) for f in problems)
 

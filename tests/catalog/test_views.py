@@ -19,7 +19,7 @@ from sphinx_dynamo.catalog.format.vocabulary import Vocabulary
 from sphinx_dynamo.catalog.views.axes import picker_axes, target_labels
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 from sphinx_dynamo.views.blocks import CodeBlock, plain_text
 
 
@@ -28,7 +28,7 @@ def use(name, argument="", line=1, **options):
 
 
 def view(repo, *arguments, **options):
-    return catalog_view(Project(str(repo.root)), use(*arguments, **options))
+    return catalog_view(open_project(str(repo.root)), use(*arguments, **options))
 
 
 def code(blocks):
@@ -209,7 +209,7 @@ TARGET = st.tuples(
 def test_axes_identify_every_target_and_none_is_idle(reused, rows):
     targets = [(f"t{number}", *row) for number, row in enumerate(rows)]
     reused.write({INDEX: "recipes: [r]\n", "catalog/recipes/r.yaml": recipe_file("r", targets)})
-    catalog = catalog_near(Project(str(reused.root)), "")
+    catalog = catalog_near(open_project(str(reused.root)), "")
     recipe = catalog.recipes.active["r"]
     columns = [axis.values for axis in picker_axes(catalog, recipe)]
     told_apart = [1] + [len(set(zip(*columns[: n + 1], strict=True))) for n in range(len(columns))]

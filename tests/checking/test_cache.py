@@ -8,13 +8,13 @@ import sys
 import pytest
 from repos import Repo, site
 
-from sphinx_dynamo import project
+from sphinx_dynamo.workspace import cache_file as storage
 
 FERN = "instances: [{url: x.example.org}]\nnavigation:\n- page: %s\n  path: p.mdx\n"
 
 
 def cache_file(repo):
-    return repo.root / ".git/sphinx-dynamo/check.json"
+    return repo.root / ".git/sphinx-dynamo/check.cache"
 
 
 def changes(repo, rng):
@@ -99,7 +99,7 @@ def test_an_unchanged_page_is_not_scanned_again(repo, monkeypatch):
     assert repo.run("check") == first
     assert repo.git("status", "--short") == ""
 
-    monkeypatch.setattr(project, "__version__", "99")
+    monkeypatch.setattr(storage, "__version__", "99")
     with pytest.raises(TypeError):  # a new version trusts nothing, and scans
         repo.run("check")
 
@@ -109,7 +109,7 @@ def test_staging_and_committing_keep_the_results(repo, monkeypatch):
     repo.write(site("a.md")).commit()
     monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 0)
     assert repo.write(readmes).check() == []
-    monkeypatch.setattr("sphinx_dynamo.engine.survey.Survey._examine", None)
+    monkeypatch.setattr("sphinx_dynamo.links.sources.Resolver", None)
     repo.git("add", "--all")
     assert repo.check() == []
     repo.commit()

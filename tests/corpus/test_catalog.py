@@ -16,7 +16,7 @@ from repos import Repo
 
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 
 pytestmark = pytest.mark.corpus
 
@@ -91,7 +91,7 @@ def test_later_entries_load_unchanged(corpus, repo):
     repo.write({"catalog/index.yaml": f"recipes: {names}\n"})
     # They come without their manifests and pages.
     assert [f for f in findings(repo) if "does not exist" not in f.message] == []
-    assert len(catalog_near(Project(str(repo.root)), "").targets) == 10
+    assert len(catalog_near(open_project(str(repo.root)), "").targets) == 10
 
 
 def test_an_entry_started_from_any_manifest_passes(corpus, tmp_path):
@@ -99,5 +99,5 @@ def test_an_entry_started_from_any_manifest_passes(corpus, tmp_path):
     before = findings(repo)
     listed = repo.git("grep", "-l", "^kind: DynamoGraphDeployment$", "--", "recipes/*.yaml")
     assert len(listed.split()) == 90
-    new_recipe(Project(str(repo.root)), "everything", listed.split())
+    new_recipe(open_project(str(repo.root)), "everything", listed.split())
     assert findings(repo) == before

@@ -5,7 +5,7 @@ from sphinx_dynamo.matrix.checks import check_matrices
 from sphinx_dynamo.matrix.links import matrix_links
 from sphinx_dynamo.matrix.views import cell_view, table_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 from sphinx_dynamo.views.blocks import plain_text
 from sphinx_dynamo.views.markdown import MarkdownPrinter
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
@@ -19,7 +19,7 @@ class MatrixRepo(Repo):
 
     @property
     def project(self):
-        return Project(str(self.root))
+        return open_project(str(self.root))
 
     def use(self, argument="m.yaml", name="support-matrix", **options):
         return Use(

@@ -7,7 +7,7 @@ from catalog.samples import CATALOG, HERON, INDEX
 from repos import CONF
 
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 from sphinx_dynamo.regions.generate import render_region
 from sphinx_dynamo.regions.marks import parse_mark
 
@@ -72,7 +72,7 @@ def test_a_broken_catalog_empties_no_region(repo):
 def test_a_whole_region_for_a_new_fern_page(repo):
     use = Use("recipe", "heron", frozendict({"sections": "picker deploy"}), "fern/heron.mdx", 1, 1)
     opening, *body, closing = render_region(
-        Project(str(repo.root)), use, lambda *_: None
+        open_project(str(repo.root)), use, lambda *_: None
     ).splitlines()
     assert opening == '{/* sphinx-dynamo: recipe heron sections="picker deploy" */}'
     assert parse_mark(use._replace(name="mark", argument=opening))[:3] == use[:3]

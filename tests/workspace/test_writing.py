@@ -9,7 +9,7 @@ import pytest
 from repos import Repo
 
 from sphinx_dynamo.model.finding import Edit, UsageError
-from sphinx_dynamo.project import Project
+from sphinx_dynamo.project import open_project
 from sphinx_dynamo.workspace import steps, writing
 from sphinx_dynamo.workspace.journal import Journal, unfinished_write, write_lock
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
@@ -34,7 +34,7 @@ def repo(request, tmp_path):
 
 
 def tree_of(repo):
-    return Project(str(repo.root)).tree
+    return open_project(str(repo.root)).tree
 
 
 def state_of(repo):

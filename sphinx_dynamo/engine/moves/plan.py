@@ -3,46 +3,49 @@
 from collections.abc import Callable, Iterator
 
 from sphinx_dynamo.engine.baseline import baseline_text, read_baseline, renamed
-from sphinx_dynamo.engine.data import data_links, with_regions
 from sphinx_dynamo.engine.edits.apply import apply_edits, link_edit
 from sphinx_dynamo.engine.moves.ignore_rules import ignore_rule_edits, require_still_ignored
 from sphinx_dynamo.engine.moves.page_settings import page_setting_edits
 from sphinx_dynamo.engine.moves.regions import refresh_regions
-from sphinx_dynamo.engine.moves.relinking import Respelling
+from sphinx_dynamo.engine.moves.relinking import Relinker
 from sphinx_dynamo.engine.moves.requests import Moves
 from sphinx_dynamo.engine.moves.settings_paths import is_followed, settings_links
-from sphinx_dynamo.engine.policy import levelled
-from sphinx_dynamo.engine.survey import Survey
-from sphinx_dynamo.links.outcome import Outcome
+from sphinx_dynamo.engine.policy import apply_settings
+from sphinx_dynamo.links.outcome import Resolved
+from sphinx_dynamo.links.resolver import Resolver
+from sphinx_dynamo.links.sources import all_sources, resolve_source
 from sphinx_dynamo.links.symlinks import symlink_link
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Edit, Finding, InputError
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
-from sphinx_dynamo.rules.redirects import RedirectCheck, unreadable_definitions
-from sphinx_dynamo.sites.site import Origin, Site
-from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.rules.catalog import links_in_catalogs
+from sphinx_dynamo.rules.matrix import links_in_matrices
+from sphinx_dynamo.rules.redirects import RedirectCheck, unreadable_configuration
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.sphinx.adapter import SphinxAdapter
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
-
-Resolved = tuple[Origin, Link, Outcome]
 
 
 class Plan:
-    def __init__(self, survey: Survey, moves: Moves) -> None:
-        for site in survey.sites:
-            if unread := unreadable_definitions(site):
+    """All the edits of a move, applied to `tree`. Nothing is written."""
+
+    def __init__(self, docs: Docs, moves: Moves) -> None:
+        for site in docs.sites:
+            if unread := unreadable_configuration(site):
                 raise InputError(*unread)
-        self._survey, self._moves, self._base = survey, moves, survey.project.tree
+        self._docs, self._moves, self._base = docs, moves, docs.project.disk
+        self._sphinx_sites = [each for each in docs.adapters if isinstance(each, SphinxAdapter)]
         self.tree = PlannedTree(self._base, moves.files)
         self.lost: list[Finding] = []
         """Pages that the move unpublishes, with nowhere to redirect them to."""
         edits = self._link_edits()
         self.links, self.redirects = len(edits), 0
-        for site in survey.sites:
-            edits += page_setting_edits(site, moves) if isinstance(site, SphinxSite) else []
+        for adapter in self._sphinx_sites:
+            edits += page_setting_edits(adapter, moves)
         apply_edits(self.tree, [*edits, *ignore_rule_edits(self._base, moves)])
         require_still_ignored(self._base, moves, self.tree)
-        for site in survey.sites:
+        for site in docs.sites:
             self._redirect(site)
         self._rename_in_baselines()
         self.touches_data = any(
@@ -50,66 +53,73 @@ class Plan:
             for path in (*moves.files, *self.tree.changed())
         )
         if self.touches_data:
-            refresh_regions(survey, moves, self.tree)
+            refresh_regions(docs, moves, self.tree)
 
     def _link_edits(self) -> list[Edit]:
-        sites, resolved = self._survey.sites, list(self._resolve_all())
+        sites, resolved = self._docs.sites, list(self._resolve_all())
         draft = PlannedTree(self._base, self._moves.files)
         # A symlink is a page only while its target is there, so symlinks are mended first.
-        symlinks = [r for r in resolved if not r[1].line]
-        draft.apply(self._edits(symlinks, self._respelling(draft).of_path))
-        edits = self._edits(resolved, self._respelling(draft).of_path)
+        symlinks = [r for r in resolved if not r.link.line]
+        draft.apply(self._edits(symlinks, self._relinker(draft).of_path))
+        edits = self._edits(resolved, self._relinker(draft).of_path)
         # A Fern site's URLs follow from its navigation, so that is mended next.
         defining = {
-            self._moves.after(file) for site in sites for file, _ in site.definition_links()
+            self._moves.after(file) for site in sites for file, _ in site.configuration().links
         }
         draft.apply(edit for edit in edits if edit.path in defining)
-        edits += self._edits([r for r in resolved if r[2].url], self._respelling(draft).of_url)
+        edits += self._edits([r for r in resolved if r.outcome.url], self._relinker(draft).of_url)
         return list({edit[:3]: edit for edit in reversed(edits)}.values())
 
-    def _respelling(self, draft: PlannedTree) -> Respelling:
-        planned = {site: site.in_tree(draft) for site in self._survey.sites}
-        return Respelling(self._base, self._moves, planned)
+    def _relinker(self, draft: PlannedTree) -> Relinker:
+        planned = {site: _site_in(draft, site) for site in self._docs.sites}
+        return Relinker(self._base, self._moves, planned)
 
     def _edits(self, resolved: list[Resolved], spell: Callable[..., str | None]) -> list[Edit]:
         return [
             link_edit(self._base, origin.file, link, new)._replace(
                 path=self._moves.after(origin.file)
             )
-            for origin, link, outcome in resolved
+            for link, origin, outcome in resolved
             if (new := spell(origin, link, outcome)) and new != link.target
         ]
 
     def _resolve_all(self) -> Iterator[Resolved]:
-        survey = self._survey
-        for reading in survey.readings():
-            for link, origin, outcome in survey.resolved(reading):
-                yield origin, link, outcome
-        others = list(data_links(survey, with_regions(survey.uses())))
+        docs, resolver = self._docs, Resolver(self._docs)
+        for source in all_sources(docs):
+            yield from resolve_source(docs, source).links
+        others = links_in_matrices(docs) + links_in_catalogs(docs)
         others += [symlink_link(self._base, path) for path in self._base.symlinks]
-        for site in survey.sites:
-            others += [(Origin(file, "", site), link) for file, link in site.definition_links()]
+        for site in docs.sites:
+            others += [(Origin(file, "", site), link) for file, link in site.configuration().links]
         for origin, link in others:
-            yield origin, link, survey.resolver.resolve(link, origin)
-        for origin, link in settings_links(survey.project):
-            outcome = survey.resolver.resolve(link, origin)
+            yield Resolved(link, origin, resolver.resolve(link, origin))
+        conf_files = dict.fromkeys(site.sources.conf.path for site in self._sphinx_sites)
+        for origin, link in settings_links(self._base, conf_files):
+            outcome = resolver.resolve(link, origin)
             if is_followed(link, outcome, self._moves):
-                yield origin, link, outcome
+                yield Resolved(link, origin, outcome)
 
-    def _redirect(self, site: Site) -> None:
-        planned = site.in_tree(self.tree)
+    def _redirect(self, site: SiteIndex) -> None:
+        planned = _site_in(self.tree, site)
         if planned is None:
             return
-        published = [listing for listing in site.listings() if self._base.kind(listing.page)]
-        findings = list(RedirectCheck(planned, published, self._moves.trace).findings())
+        published = [listing for listing in site.urls.listings() if self._base.kind(listing.page)]
+        findings = list(RedirectCheck(self.tree, planned, published, self._moves.trace).findings())
         missing = [finding for finding in findings if finding.rule == "redirect-missing"]
         self.redirects += sum(bool(finding.edits) for finding in missing)
-        self.lost += levelled((finding for finding in missing if not finding.edits), site.settings)
+        self.lost += apply_settings(
+            (finding for finding in missing if not finding.edits), site.settings
+        )
         apply_edits(self.tree, (edit for finding in findings for edit in finding.edits))
 
     def _rename_in_baselines(self) -> None:
-        settings = [self._survey.project.settings, *(site.settings for site in self._survey.sites)]
+        settings = [self._docs.project.settings, *(site.settings for site in self._docs.sites)]
         for path in {each.baseline for each in settings}:
             entries = read_baseline(self._base, path)
             if (moved := renamed(entries, self._moves.after)) != entries:
                 self.tree.write(self._moves.after(path), baseline_text(moved))
+
+
+def _site_in(tree: PlannedTree, site: SiteIndex) -> SiteIndex | None:
+    adapter = site.adapter.at(tree)
+    return adapter.site_index() if adapter else None

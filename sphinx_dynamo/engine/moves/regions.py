@@ -1,31 +1,31 @@
 """Refreshes the regions that a planned move makes stale, such as one with a path in a command."""
 
 from sphinx_dynamo.engine import baseline
-from sphinx_dynamo.engine.data import check_data, marks_among
+from sphinx_dynamo.engine.checker import load_docs
 from sphinx_dynamo.engine.moves.requests import Moves
-from sphinx_dynamo.engine.survey import Survey
-from sphinx_dynamo.model.settings import read_settings
-from sphinx_dynamo.sites.discovery import find_sites
+from sphinx_dynamo.links.sources import all_sources, all_uses, summary
+from sphinx_dynamo.parsing.settings import read_settings
+from sphinx_dynamo.regions.uses import marks_among
+from sphinx_dynamo.rules.regions import regions
+from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
-lazy from sphinx_dynamo.engine.region_links import link_speller
 lazy from sphinx_dynamo.regions.generate import STALE, check_regions
+lazy from sphinx_dynamo.regions.links import link_speller
 
 
-def refresh_regions(survey: Survey, moves: Moves, plan: PlannedTree) -> None:
-    marked = {mark.path for mark in marks_among(survey.uses())}
+def refresh_regions(docs: Docs, moves: Moves, plan: PlannedTree) -> None:
+    marked = {mark.path for mark in marks_among(all_uses(docs))}
     if not marked:
         return
-    project = survey.project.at(plan, read_settings(plan)[0])
+    planned, _ = load_docs(docs.project.at(plan, read_settings(plan)[0]))
     marks = marks_among(
-        [
-            use
-            for reading in survey.readings()
-            for file, dialect, *_ in survey.report(reading).pieces
-            if file in marked
-            for use in project.library.document(moves.after(file), dialect).uses
-        ]
+        use
+        for source in all_sources(docs)
+        for file, dialect, *_ in summary(docs, source).excerpts
+        if file in marked
+        for use in planned.project.document(moves.after(file), dialect).uses
     )
-    after = check_regions(project, marks, link_speller(Survey(project, find_sites(project))))
-    before = baseline.entries_for(check_data(survey, survey.uses()))
+    after = check_regions(planned.project, marks, link_speller(planned))
+    before = baseline.entries_for(regions(docs))
     new, _ = baseline.subtract(after, baseline.renamed(before, moves.after))
     plan.apply(edit for finding in new if finding.rule == STALE for edit in finding.edits)

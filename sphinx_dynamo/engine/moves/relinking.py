@@ -9,14 +9,20 @@ from sphinx_dynamo.links.resolver import INDEX_NAMES
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Route
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
+from sphinx_dynamo.model.urls import Listing
 from sphinx_dynamo.workspace.tree import Tree
 
 
-class Respelling:
-    def __init__(self, tree: Tree, moves: Moves, sites: Mapping[Site, Site | None]) -> None:
+class Relinker:
+    """Spells links for the time after a move. Each method gives None for one that may stay."""
+
+    def __init__(
+        self, tree: Tree, moves: Moves, sites: Mapping[SiteIndex, SiteIndex | None]
+    ) -> None:
         """`sites` gives each site as it will be."""
         self._tree, self._moves, self._sites = tree, moves, sites
+        self._listings = {site: set(site.urls.listings()) for site in sites}
 
     def of_path(self, origin: Origin, link: Link, outcome: Outcome) -> str | None:
         if link.kind == LinkKind.GLOB:
@@ -32,8 +38,9 @@ class Respelling:
             return None
         if route.base != outcome.route.base and origin.site:
             root = self._new_base(origin.site.root)
-            route = route_for_every_page(outcome.route, link, origin, root) or route
-        site = origin.site or next((s for s in self._sites if s.page_at(outcome.path)), None)
+            route = route_for_every_page(self._tree, outcome.route, link, origin, root) or route
+        site = origin.site if origin.site in self._sites else None
+        site = site or next((s for s in self._sites if s.page_at(outcome.path)), None)
         planned = site and self._sites[site]
         is_page = planned is None or planned.page_at(target) or (site and site.page_at(target))
         is_generated = outcome.kind == ELSEWHERE
@@ -42,19 +49,19 @@ class Respelling:
 
     def of_url(self, origin: Origin, link: Link, outcome: Outcome) -> str | None:
         """A link by URL keeps the start that its author wrote: host, base, version or none."""
-        site = next((s for s in self._sites if outcome.path in s.pages()), None)
+        site = next((s for s in self._sites if outcome.path in s.pages), None)
         planned, address = site and self._sites[site], outcome.address
         if not (site and planned and address):
             return None
         url = planned.redirects.spell_destination(self._moves.after(outcome.path), outcome.url)
         # Changelog entries of one day share a URL, which stays while any of them does.
-        staying = planned.served(outcome.url)
-        if url is None or (staying and (staying.page, outcome.url) in site.listing_set()):
+        staying = planned.urls.served(outcome.url)
+        if url is None or (staying and Listing(staying.page, outcome.url) in self._listings[site]):
             url = outcome.url
         path = address.path.rstrip("/")
         if not (path.startswith("/") or SCHEME.match(path)):
-            here = planned.pages().get(self._moves.after(origin.page), "")
-            if (here, url) == (site.pages().get(origin.page), outcome.url):
+            here = planned.pages.get(self._moves.after(origin.page), "")
+            if (here, url) == (site.pages.get(origin.page), outcome.url):
                 return None
             return Route(paths.parent(here[1:])).spell(url[1:], address)
         shared = paths.shared_segments(outcome.url, url)
@@ -96,4 +103,4 @@ class Respelling:
         folder = after(folder) if self._moves.keeps_contents(folder) else folder
         if folder == paths.join(new_base, written):
             return None
-        return "/" * is_rooted + paths.join(paths.relative(folder, new_base), pattern)
+        return ("/" if is_rooted else "") + paths.join(paths.relative(folder, new_base), pattern)

@@ -15,8 +15,7 @@ from sphinx_dynamo.catalog.pages import GeneratedPage, Page, generated_path, pla
 from sphinx_dynamo.extension.state import project_of, site_root
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.parsing.conf import Conf
-from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 
 _STUBS = {"restructuredtext": ".. {}:: {}\n", "markdown": "```{{{}}} {}\n```\n"}
 
@@ -51,7 +50,7 @@ class SourcesWithRecipes(Sources):
         super().discover(exclude_paths, include_paths)
         env = self._env
         project, root = project_of(env), site_root(env)
-        pages = [project.tree.path_of(self.doc2path(name, True)) for name in sorted(self.docnames)]
+        pages = [project.disk.path_of(self.doc2path(name, True)) for name in sorted(self.docnames)]
         uses = _scan_uses(env, pages)
         every_use = [use for own in uses.values() for use in own]
         plan = plan_site(project, root, project.settings.recipe_pages, every_use, pages)
@@ -78,8 +77,8 @@ def _scan_uses(env: BuildEnvironment, pages: list[str]) -> dict[str, tuple[Use, 
     """This product's directives on each page that has any, with those of its included files."""
     project = project_of(env)
     conf = Conf("", {"source_suffix": dict(env.config.source_suffix)})
-    site = SphinxSite(project, site_root(env), project.settings, conf)
-    found = {page: site.uses(Origin(project.tree.real(page), page, site)) for page in pages}
+    site = SphinxSources(project, site_root(env), conf, project.settings)
+    found = {page: site.scan(project.tree.real(page), page).uses for page in pages}
     return {page: tuple(uses) for page, uses in found.items() if uses}
 
 

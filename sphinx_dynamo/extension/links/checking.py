@@ -7,11 +7,9 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from sphinx_dynamo.engine import baseline
-from sphinx_dynamo.engine.data import check_data
-from sphinx_dynamo.engine.formats import advice, count_of, one_line
-from sphinx_dynamo.engine.policy import levelled
-from sphinx_dynamo.engine.rules import check_site
-from sphinx_dynamo.engine.survey import Survey
+from sphinx_dynamo.engine.formats import advice, one_line
+from sphinx_dynamo.engine.policy import apply_settings
+from sphinx_dynamo.engine.results import project_results, site_results
 from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
@@ -21,30 +19,23 @@ from sphinx_dynamo.extension.links.late_output import LateOutput
 from sphinx_dynamo.extension.links.publishing import refusals
 from sphinx_dynamo.extension.links.redirect_pages import write_redirect_pages
 from sphinx_dynamo.extension.links.rewriting import RewriteLinks
-from sphinx_dynamo.extension.state import Destination
+from sphinx_dynamo.extension.state import Destination, builds
+from sphinx_dynamo.links.reachability import site_graph
+from sphinx_dynamo.links.sources import resolve_source, site_sources
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import ERROR, Finding, InputError, UsageError
-from sphinx_dynamo.model.settings import setting_place
-from sphinx_dynamo.sites.published import merge_base
-from sphinx_dynamo.sites.sphinx.sources import own_folder
+from sphinx_dynamo.model.finding import ERROR, Finding, InputError
+from sphinx_dynamo.model.spelling import count_of
 
 logger = logging.getLogger(__name__)
-
-
-def _survey(site: BuiltSite) -> Survey:
-    return site.once("survey", lambda: Survey(site.project, [site]))
 
 
 def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Returns the pages to write again because a link of theirs leads somewhere new."""
     site, changed = built_site(app), []
-    survey = _survey(site)
-    for reading in survey.site_readings(site):
-        page = reading.origin.page
-        record, docname = site.record(page), site.pages()[page]
-        record.destinations = [
-            destination_of(site, *resolved) for resolved in survey.resolved(reading)
-        ]
+    for source in site_sources(site.docs, site):
+        record, docname = site.record(source.page), site.pages[source.page]
+        links = resolve_source(site.docs, source).links
+        record.destinations = [destination_of(site, *resolved) for resolved in links]
         _note_copies(env, docname, record.destinations)
         if record.written.get(str(app.outdir)) != record.destinations:
             record.written[str(app.outdir)] = record.destinations
@@ -55,8 +46,8 @@ def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 def _break_cycles(site: BuiltSite) -> None:
     """Sphinx would recurse through a cycle of toctrees until it crashed."""
-    for _, cycle in _survey(site).standing(site).cycles():
-        parent, child = (site.pages()[page] for page in cycle[-2:])
+    for _, cycle in site_graph(site.docs, site).cycles():
+        parent, child = (site.pages[page] for page in cycle[-2:])
         if child in (listed := site.env.toctree_includes.get(parent, [])):
             listed.remove(child)
             site.env.reread_always.add(parent)
@@ -86,52 +77,46 @@ def _finish(late: LateOutput, app: Sphinx, exception: Exception | None) -> None:
             if any(finding.level == ERROR for finding in findings):
                 app.statuscode = 1
     finally:
-        site.project.close()
+        builds[app.env].finish()
 
 
 def _findings(site: BuiltSite) -> list[Finding]:
-    survey, findings, base = _survey(site), [], None
-    try:
-        base = merge_base(site.project, site.settings.since)
-    except UsageError as error:
-        place = setting_place("since", site.tree, site.conf_path)
-        findings.append(place.finding("setting-invalid", str(error), "since"))
-    findings += check_site(survey, site, base)
-    findings += links_into_omitted_content(survey, site)
+    docs = site.docs
+    results = site_results(docs, site) + project_results(docs)
+    findings = [result for result in results if isinstance(result, Finding)]
+    findings += links_into_omitted_content(site)
     findings += refusals(
         (*resolved, destination)
-        for reading in survey.site_readings(site)
+        for source in site_sources(docs, site)
         for resolved, destination in zip(
-            survey.resolved(reading), site.record(reading.origin.page).destinations, strict=False
+            resolve_source(docs, source).links, site.record(source.page).destinations, strict=False
         )
     )
-    uses = [use for reading in survey.site_readings(site) for use in survey.report(reading).uses]
-    findings += check_data(survey, uses)
-    return levelled(findings + site.project.setting_problems, site.settings)
+    return apply_settings(findings + builds[site.env].problems, site.site_index().settings)
 
 
 def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:
-    project, path = site.project, site.settings.baseline
+    project, path = site.project, site.project.settings.baseline
     try:
         entries = baseline.current_entries(project, path)
     except InputError as error:
-        return findings + levelled(error.findings, site.settings)
+        return findings + apply_settings(error.findings, site.project.settings)
     if site.app.config[UPDATE_BASELINE]:
-        build = paths.join(own_folder(site, site.conf), "conf.py")
+        build = paths.join(site.sources.own_folder, "conf.py")
         kept = [entry for entry in entries if entry.build != build]
         added = baseline.entries_for(baseline.subtract(findings, kept)[0], build)
-        baseline.write_baseline(project.tree, path, entries := kept + added)
+        baseline.write_baseline(project.disk, path, entries := kept + added)
         logger.info("recorded %s in %s", count_of(len(added), "finding"), path)
     new, stale = baseline.subtract(findings, entries)
-    mended = [entry for entry in stale if site.page_at(entry.path)]
-    for finding in baseline.stale_findings(project.tree, path, mended):
+    mended = [entry for entry in stale if site.site_index().page_at(entry.path)]
+    for finding in baseline.stale_findings(project.disk, path, mended):
         logger.info("%s", one_line(f"{path}:{finding.line}: {finding.message}"))
     return new
 
 
 def _log(site: BuiltSite, finding: Finding) -> None:
     message = "; ".join(filter(None, (finding.message, advice(finding))))
-    file = one_line(site.project.tree.absolute(finding.path))
+    file = one_line(site.project.disk.absolute(finding.path))
     log = logger.error if finding.level == ERROR else logger.warning
     log(
         "%s",

@@ -11,14 +11,14 @@ from sphinx.ext.ifconfig import ifconfig, process_ifconfig_nodes
 from sphinx.util import logging
 from sphinx.util.nodes import process_only_nodes
 
-from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.state import Conditions, records
 from sphinx_dynamo.links.outcome import PAGE, fault
+from sphinx_dynamo.links.sources import resolve_source, site_sources
 from sphinx_dynamo.model.finding import Finding
 
 
-def links_into_omitted_content(survey: Survey, site: BuiltSite) -> Iterator[Finding]:
+def links_into_omitted_content(site: BuiltSite) -> Iterator[Finding]:
     if site.app.builder.format != "html":
         return  # `dummy` and `linkcheck` leave out every `only:: html`, and publish nothing
     if not any(record.conditional_ids for record in records(site.env).values()):
@@ -28,9 +28,9 @@ def links_into_omitted_content(survey: Survey, site: BuiltSite) -> Iterator[Find
     def unmet(conditions: Conditions) -> str | None:
         return next((text for name, text in conditions if not holds(name, text)), None)
 
-    for reading in survey.site_readings(site):
-        resolved = survey.resolved(reading)
-        for number, conditions in site.record(reading.origin.page).shown_links.items():
+    for source in site_sources(site.docs, site):
+        resolved = resolve_source(site.docs, source).links
+        for number, conditions in site.record(source.page).shown_links.items():
             link, origin, outcome = resolved[number]
             if outcome.kind != PAGE or not outcome.fragment:
                 continue

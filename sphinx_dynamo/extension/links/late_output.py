@@ -10,7 +10,7 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address
 from sphinx_dynamo.model.document import LinkKind
 from sphinx_dynamo.model.finding import Finding
-from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.sites.sphinx import outputs
 
 
@@ -25,19 +25,22 @@ class LateOutput:
             self._pages.add(name)
 
     def answers(self, site: BuiltSite, finding: Finding) -> bool:
-        page = finding.rule == "link-missing" and site.page_at(finding.path)
+        page = finding.rule == "link-missing" and site.site_index().page_at(finding.path)
         if not page or site.app.builder.format != "html":
             return False
         path = Address.parse(LinkKind.URL, finding.target).path
-        prefix = site.own_prefix(path) or ""
-        url = outputs.output_path(path, prefix, site.base_url, Origin(page, page), site.root) or ""
+        prefix = site.site_index().syntax.own_prefix(path) or ""
+        url = (
+            outputs.output_path(path, prefix, site.sources.base_url, Origin(page, page), site.root)
+            or ""
+        )
         names = (url.removesuffix(".html"), paths.join(url, "index"))
         if not self._pages.isdisjoint(names):
             return True
-        if any(map(site.redirects.matching, names)):
+        if any(map(site.site_index().redirects.matching, names)):
             return False  # a redirect's page is written late too, but the link rules judge it
         if not (prefix or path.startswith("/")):  # under `dirhtml` a page is a folder deeper
-            here = site.app.builder.get_target_uri(site.pages()[page])
+            here = site.app.builder.get_target_uri(site.pages[page])
             url = paths.join(paths.parent(here), path)
         return self._was_written(site, paths.join(url, "index.html") if path.endswith("/") else url)
 

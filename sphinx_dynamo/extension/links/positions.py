@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, URL_KINDS, Address, unescaped
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import InputError, position_in
-from sphinx_dynamo.sites.site import Origin
-from sphinx_dynamo.sites.sphinx.site import SphinxSite
+from sphinx_dynamo.model.site_index import Origin
+from sphinx_dynamo.workspace.cache import query
 
 Key = tuple[str, str, str | None]
 
@@ -29,22 +30,22 @@ def text_key(kind: str, target: str) -> Key:
 class Positions:
     """The scanned links of one page and its includes, to be claimed by the page's nodes."""
 
-    def __init__(self, site: SphinxSite, origin: Origin) -> None:
+    def __init__(self, site: BuiltSite, origin: Origin) -> None:
         self._site, self._origin = site, origin
-        self.scanned = list(site.scanned_links(origin))
+        self.scanned = site.sources.scan(origin.file, origin.page)
         self._unclaimed: dict[tuple[str, Key, bool], deque[Link]] = {}
         self._last: dict[tuple[str, Key, bool], Link] = {}
         self._located: dict[tuple[str, str], int] = {}
         self._definitions: dict[tuple[str, Key], Link] = {}
         self._claimed: set[int] = set()
-        for written_in, link in self.scanned:
-            for key in dict.fromkeys(self._keys(link, written_in.file)):
+        for file, link in self.scanned.links:
+            for key in dict.fromkeys(self._keys(link, file)):
                 if link.kind == LinkKind.DEFINITION:
-                    self._definitions.setdefault((written_in.file, key), link)
+                    self._definitions.setdefault((file, key), link)
                     continue
                 is_image = link.kind in (LinkKind.IMAGE, LinkKind.EMBED)
                 for role in (True, False) if link.kind == LinkKind.REFERENCE else (is_image,):
-                    self._unclaimed.setdefault((written_in.file, key, role), deque()).append(link)
+                    self._unclaimed.setdefault((file, key, role), deque()).append(link)
 
     def file_key(self, path: str, fragment: str | None, folder: str | None = None) -> Key:
         """For a path as MyST reads it. A download's fragment is lost, and given as None."""
@@ -75,7 +76,7 @@ class Positions:
     def locate(self, file: str, text: str, line: int) -> tuple[int, int]:
         """For a link that no scanner saw, as in a docstring: where its text stands, if it does."""
         try:
-            content = self._site.text(file)
+            content = _text(self._site, file)
         except InputError:
             return line, 1
         enclosed = re.compile(rf"(?<=[`<(]){re.escape(text)}(?=[`>)])", re.I)
@@ -95,7 +96,7 @@ class Positions:
             return
         target = link.target.removeprefix("project:").removeprefix("path:")
         if SCHEME.match(target):
-            if expansion := self._site.expand_scheme(target):
+            if expansion := self._site.site_index().syntax.expand_scheme(target):
                 yield text_key(link.kind, expansion[0])
             return
         address = Address.parse(LinkKind.LINK, target)
@@ -104,3 +105,8 @@ class Positions:
         for folder in dict.fromkeys((paths.parent(self._origin.page), paths.parent(file))):
             for fragment in (address.fragment, None) if address.path else ():
                 yield self.file_key(address.path + address.query, fragment, folder)
+
+
+@query
+def _text(site: BuiltSite, file: str) -> str:
+    return site.tree.read_text(file)

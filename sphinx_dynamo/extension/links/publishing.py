@@ -5,13 +5,14 @@ import mimetypes
 import os
 from collections.abc import Iterable, Iterator
 
+from sphinx_dynamo.extension.links.built_output import output_of
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.state import Destination
 from sphinx_dynamo.links.outcome import Outcome, fault
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import WARNING, Finding
-from sphinx_dynamo.sites.site import Origin
+from sphinx_dynamo.model.site_index import Origin
 
 PRIVATE = Destination("text", "private")
 """For a link to a file that is not the repository's, and that nothing shows to be for readers."""
@@ -23,9 +24,9 @@ _EMBEDDED_TYPES = ("image/", "video/", "audio/", "text/html", "text/javascript",
 
 def is_private(site: BuiltSite, path: str, kind: str) -> bool:
     """Whether a file is one that git ignores, with no sign that it was made for the site."""
-    tree, git = site.tree, site.project.git
+    tree, git = site.tree, site.tree.git
     is_hidden = paths.name(path).startswith(".") or path.startswith(".git/")
-    if site.output_of(path) or (tree.is_listed(path) and (git or not is_hidden)):
+    if output_of(site, path) or (tree.is_listed(path) and (git or not is_hidden)):
         return False
     if is_hidden:
         return True
@@ -45,7 +46,7 @@ def _is_made_by_build(site: BuiltSite, path: str) -> bool:
     made: set[str] = vars(site.env).setdefault("dynamo_made_files", set())
     clock = logging.makeLogRecord({})  # Sphinx imports `logging` before it runs conf.py
     started = clock.created - clock.relativeCreated / 1000
-    file = site.project.tree.absolute(path)
+    file = site.tree.absolute(path)
     if os.path.isfile(file) and os.path.getmtime(file) >= started:
         made.add(path)
     return path in made

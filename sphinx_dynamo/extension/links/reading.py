@@ -30,6 +30,7 @@ from sphinx_dynamo.model.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKi
 from sphinx_dynamo.parsing.markup.directives import is_glob_entry
 from sphinx_dynamo.parsing.markup.html import read_html
 from sphinx_dynamo.parsing.markup.slugs import heading_aliases
+from sphinx_dynamo.sites.includes import includes
 
 _ENTRIES = "dynamo_entries"
 _UNSHOWN = ("comment", "substitution_definition", "system_message")
@@ -101,16 +102,16 @@ class _PageReader:
             if handler and (file := self.site.file_of(source, self.origin)):
                 self.file, self.line, self.conditions = file, line, conditions
                 handler(self, node)
-        scanned = self.positions.scanned
+        scanned = self.positions.scanned.links
         self.record.may_include = any(link.kind in INCLUDE_KINDS for _, link in scanned)
-        self.record.uses += [u for u in self.site.scanned_uses(self.origin) if u.name == "mark"]
-        for written_in, link in scanned:
+        self.record.uses += [u for u in self.positions.scanned.uses if u.name == "mark"]
+        for file, link in scanned:
             is_bare_url = link.kind == LinkKind.URL and link.target.startswith("http")
             if (link.kind in _NOT_IN_DOCTREE or is_bare_url) and not self.positions.is_claimed(
                 link
             ):
                 unsure = link.tentative or is_template(link)
-                self.record.links.append((written_in.file, link._replace(tentative=unsure)))
+                self.record.links.append((file, link._replace(tentative=unsure)))
 
     def _add(self, node: nodes.Element, link: Link, file: str | None = None) -> Link:
         number = len(self.record.links)
@@ -199,9 +200,9 @@ class _PageReader:
         if SCHEME.match(uri) or uri.startswith("//") or uri.endswith(".*"):
             return
         site, path = self.site, Address.parse(link.kind, link.target).path
-        for route in site.routes(link.kind, path, self.origin._replace(file=self.file)):
+        for route in site.sources.routes(link.kind, path, self.origin._replace(file=self.file)):
             file = route.candidates(path)[0]
-            self.env.note_dependency(site.project.tree.absolute(file))
+            self.env.note_dependency(site.tree.absolute(file))
             if site.tree.kind(file) == "file":
                 node["uri"] = "/" + paths.relative(file, site.root)
                 if is_private(site, site.tree.real(file), link.kind):
@@ -263,10 +264,12 @@ def _stop_circular_include(app: Sphinx, path: Path, parent: str, content: list[s
     site = built_site(app)
     origin, file = (
         site.origin_of(app.env.docname),
-        site.tree.real(site.project.tree.path_of(app.srcdir / path)),
+        site.tree.real(site.tree.path_of(app.srcdir / path)),
     )
-    if any(file == named for _, _, named in site.circular_includes(origin)):
-        seen = site.once(f"included:{origin.page}", lambda: {origin.file})
+    if any(
+        file == cycle.included for cycle in includes(site.sources, origin.file, origin.page).cycles
+    ):
+        seen: Any = app.env.current_document.setdefault("dynamo_included", {origin.file})
         if file in seen:
             content[0] = ""
         seen.add(file)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite
-from sphinx_dynamo.model.urls import Arrival
+from sphinx_dynamo.model.urls import Chain
+from sphinx_dynamo.sites.sphinx.redirects import redirect_file
 from sphinx_dynamo.workspace.cache import digest
 
 _TITLE = "<title>This page has moved</title>"
@@ -54,7 +55,11 @@ def write_redirect_pages(site: BuiltSite) -> None:
 def _pages(site: BuiltSite) -> dict[Path, str | None]:
     """The HTML for the file of each old URL; None for a page that is gone."""
     builder: Any = site.app.builder
-    redirects = [r for r in site.redirects.entries() if r.place.path == site.redirects.file]
+    redirects = [
+        r
+        for r in site.site_index().redirects.entries()
+        if r.place.path == redirect_file(site.sources)
+    ]
     if not redirects:
         return {}
     # Under dirhtml `a` and `a/index` are one file, and so are `A` and `a` on some systems.
@@ -62,9 +67,11 @@ def _pages(site: BuiltSite) -> dict[Path, str | None]:
     pages: dict[Path, str | None] = {}
     for redirect in redirects:
         file = Path(builder.get_outfilename(redirect.source))
-        if site.served(redirect.source) or (file.exists() and _identity(file) in live):
+        if site.site_index().urls.served(redirect.source) or (
+            file.exists() and _identity(file) in live
+        ):
             continue
-        urls = _urls(site, redirect.source, site.redirects.follow(redirect.source))
+        urls = _urls(site, redirect.source, site.site_index().redirects.follow(redirect.source))
         pages[file] = (
             None
             if urls is None
@@ -82,10 +89,10 @@ def _identity(file: Path) -> tuple[int, int] | None:
     return (file.stat().st_dev, file.stat().st_ino) if file.exists() else None
 
 
-def _urls(site: BuiltSite, source: str, arrival: Arrival) -> tuple[str, str] | None:
+def _urls(site: BuiltSite, source: str, chain: Chain) -> tuple[str, str] | None:
     """Where to send a visitor, and the canonical URL; None if the page is gone."""
-    last, builder = arrival.chain[-1], site.app.builder
-    if arrival.served is None:
+    last, builder = chain.hops[-1], site.app.builder
+    if chain.served is None:
         return None
     if last.destination is None:
         url = last.written_destination
@@ -95,8 +102,8 @@ def _urls(site: BuiltSite, source: str, arrival: Arrival) -> tuple[str, str] | N
             else None
         )
     url = builder.get_relative_uri(source, last.destination) or "./"
-    base = site.base_url.rstrip("/")
+    base = site.sources.base_url.rstrip("/")
     canonical = f"{base}/{builder.get_target_uri(last.destination)}" if base else url
-    ids = site.anchors(arrival.served.page).ids
-    fragment = arrival.fragment and "#" + ids.get(arrival.fragment, arrival.fragment)
+    ids = site.site_index().anchors(chain.served.page).ids
+    fragment = chain.fragment and "#" + ids.get(chain.fragment, chain.fragment)
     return url + fragment, canonical

@@ -1,8 +1,7 @@
 """Walks a Fern site's navigation to the URL of every node, as Fern does."""
 
-import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import IMAGE_SUFFIXES, MODULE_SUFFIXES
@@ -11,7 +10,7 @@ from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.parsing.markup.front_matter import front_matter
 from sphinx_dynamo.parsing.yaml.loader import Node, Table, Text, load_yaml
 from sphinx_dynamo.sites.fern.slugs import Scope, file_slug, join_url, title_slug
-from sphinx_dynamo.workspace.cache import Cache
+from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.tree import Tree
 
 PAGE_SUFFIXES = (".md", ".mdx")
@@ -30,10 +29,13 @@ class NavigationNode(NamedTuple):
     """Whether URLs below it come from sources that are not read here, as for an API reference."""
     version: str | None
     """The URL of its version."""
-    place: Any
+    place: Place | None
+    """None for a changelog entry, which shares its URL with others of its day."""
 
 
-class Navigation(NamedTuple):
+class Walk(NamedTuple):
+    """What a walk through the navigation finds."""
+
     nodes: list[NavigationNode]
     default_versions: list[tuple[str, str]]
     """The URL of each default version, and the shorter one that serves the same pages."""
@@ -51,8 +53,15 @@ def is_true(table: Table, key: str) -> bool:
     return (table.text(key) or "").lower() == "true"
 
 
-def page_facts(tree: Tree, path: str) -> str:
-    """The front matter that bears on the navigation, as JSON."""
+class _FrontMatter(NamedTuple):
+    slug: str | None
+    hidden: bool
+    position: float | None
+
+
+@stored
+def _front_matter(tree: Tree, path: str) -> _FrontMatter:
+    """The front matter that bears on the navigation."""
     try:
         table = front_matter(tree.read_bytes(path), path, "slug", "hidden", "position")
     except InputError:
@@ -62,18 +71,20 @@ def page_facts(tree: Tree, path: str) -> str:
         slug = None  # Fern takes only a string
     is_usable = slug and slug.strip() and not re.match(r"https?://", slug)
     order = float(position) if re.fullmatch(r"-?\d+(\.\d+)?", position) else None
-    return json.dumps(
-        [slug.strip() if slug and is_usable else None, is_true(table, "hidden"), order]
+    return _FrontMatter(
+        slug.strip() if slug and is_usable else None, is_true(table, "hidden"), order
     )
 
 
 class Walker:
-    def __init__(self, tree: Tree, cache: Cache) -> None:
-        self._tree, self._cache = tree, cache
-        self.found = Navigation([], [], [], [])
+    """Collects the nodes of a navigation, and the paths and faults in its files."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.found = Walk([], [], [], [])
         self._libraries: list[str] = []
 
-    def site(self, config: Table, base: str) -> Navigation:
+    def site(self, config: Table, base: str) -> Walk:
         top = _Position(base, Scope(base))
         self._libraries = list(config.table("libraries"))
         self._add(top, "", config.place)
@@ -222,11 +233,13 @@ class Walker:
             if self._tree.kind(path) == "folder":
                 self._folder(path, child, place)
             else:
-                hidden = child.hidden or self._facts(path)[1]
+                hidden = child.hidden or _front_matter(self._tree, path).hidden
                 self._add_page(child._replace(hidden=hidden), path, Place(path))
 
     def _order(self, path: str) -> tuple[bool, float, str]:
-        position = self._facts(path)[2] if self._tree.kind(path) == "file" else None
+        position = (
+            _front_matter(self._tree, path).position if self._tree.kind(path) == "file" else None
+        )
         return position is None, position or 0, path.lower()
 
     def _changelog(self, item: Table, key: str, position: _Position) -> None:
@@ -242,7 +255,7 @@ class Walker:
         for page in pages:
             if date := _DATE.match(paths.name(page)):
                 year, month, day = (int(date[part] or date[part + "2"]) for part in "ymd")
-                url = join_url(position.url, f"{year + 2000 * (year < 100)}/{month}/{day}")
+                url = join_url(position.url, f"{year + 2000 if year < 100 else year}/{month}/{day}")
                 # Entries of one day share a page, so their URLs do not collide.
                 self._add_page(position._replace(url=url), page, None)
 
@@ -261,11 +274,8 @@ class Walker:
             url = join_url(url, slug)
         return _Position(url, above.scope, above.hidden or is_true(item, "hidden"))
 
-    def _facts(self, page: str) -> Any:
-        return json.loads(self._cache.fact("fern-front-matter", page))
-
     def _add_page(self, position: _Position, page: str, place: Place | None) -> _Position:
-        if page and (slug := self._facts(page)[0]):
+        if page and (slug := _front_matter(self._tree, page).slug):
             position = position._replace(url=position.scope.full_url(slug))
         self._add(position, page, place)
         return position

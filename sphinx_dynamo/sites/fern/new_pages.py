@@ -7,18 +7,18 @@ from sphinx_dynamo.model.document import LinkKind
 from sphinx_dynamo.model.finding import Edit, UsageError
 from sphinx_dynamo.parsing.yaml.editing import insert_mapping, scalar
 from sphinx_dynamo.parsing.yaml.loader import Items, Table, load_yaml
-from sphinx_dynamo.sites.fern.site import FernSite
+from sphinx_dynamo.sites.fern.sources import FernSources
 
 _LISTS = ("navigation", "layout", "variants", "contents")
 
 
 def navigation_entry(
-    site: FernSite, page: str, title: str, siblings: Collection[str]
+    site: FernSources, page: str, title: str, siblings: Collection[str]
 ) -> list[Edit]:
     """List a page after the last of `siblings`, or else at the end of the first navigation."""
-    files = [file for file, link in site.definition_links() if link.kind == LinkKind.TOCTREE]
-    for file in dict.fromkeys([*files, site.conf_path]):
-        root, folder = load_yaml(site.tree, file), paths.parent(file)
+    files = [file for file, link in site.walk().links if link.kind == LinkKind.TOCTREE]
+    for file in dict.fromkeys([*files, site.config_file]):
+        root, folder = load_yaml(site.project.tree, file), paths.parent(file)
         entries = [
             (items, n, e)
             for items in _page_lists(root)
@@ -36,9 +36,11 @@ def navigation_entry(
         if neighbour := (beside[-1] if beside else outermost):
             fields = {"page": scalar(title), "path": scalar(paths.relative(page, folder))}
             return [
-                insert_mapping(site.tree.read_text(file), neighbour[0], neighbour[1] + 1, fields)
+                insert_mapping(
+                    site.project.tree.read_text(file), neighbour[0], neighbour[1] + 1, fields
+                )
             ]
-    raise UsageError(f"{site.conf_path} has no navigation in which to list {page}")
+    raise UsageError(f"{site.config_file} has no navigation in which to list {page}")
 
 
 def _page_lists(node: object) -> Iterator[Items]:

@@ -1,45 +1,41 @@
 """What the docstrings that a site may show say about its pages. The code is never imported."""
 
 import contextlib
-from collections.abc import Iterator
 
 from sphinx_dynamo.model.document import DOCSTRINGS
 from sphinx_dynamo.model.finding import InputError
-from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.project import is_fixture
-from sphinx_dynamo.sites.site import Site
-from sphinx_dynamo.sites.sphinx.sources import entry_words
+from sphinx_dynamo.sites.sphinx.sources import SphinxSources, entry_words
+from sphinx_dynamo.workspace.cache import stored
+from sphinx_dynamo.workspace.tree import Tree
 
 _AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")
 
 
-class Docstrings:
-    def __init__(self, site: Site, conf: Conf) -> None:
-        self._site, self._are_shown = site, conf.has_extension(*_AUTODOC)
+@stored
+def python_files(site: SphinxSources) -> list[str]:
+    """The files whose docstrings the site may show."""
+    project = site.project
+    return [
+        file
+        for file in (project.tree.files_under("") if site.conf.has_extension(*_AUTODOC) else ())
+        if file.endswith(".py") and not (is_fixture(file) or project.is_excluded(file))
+    ]
 
-    def files_with_links(self) -> list[str]:
-        def find() -> list[str]:
-            return [f for f in self._files() if self._site.library.document(f, DOCSTRINGS).links]
 
-        return list(self._site.stored("docstrings", find)) if self._are_shown else []
+@stored
+def files_with_links(site: SphinxSources) -> list[str]:
+    return [file for file in python_files(site) if site.project.document(file, DOCSTRINGS).links]
 
-    def possible_entries(self) -> set[str]:
-        """The words that a `toctree` or `autosummary` in a docstring may list."""
 
-        def texts() -> Iterator[str]:
-            for file in self._files() if self._are_shown else ():
-                with contextlib.suppress(InputError):
-                    if "toctree:" in (text := self._site.tree.read_text(file)):
-                        yield text
+@stored
+def possible_entries(site: SphinxSources) -> set[str]:
+    """The words that a `toctree` or `autosummary` in a docstring may list."""
+    return entry_words(_text_with_toctree(site.project.tree, file) for file in python_files(site))
 
-        def read() -> set[str]:
-            return set(self._site.stored("docstring-entries", lambda: sorted(entry_words(texts()))))
 
-        return self._site.once("docstring-entries", read)
-
-    def _files(self) -> Iterator[str]:
-        for file in self._site.tree.files_under(""):
-            if file.endswith(".py") and not (
-                is_fixture(file) or self._site.project.is_excluded(file)
-            ):
-                yield file
+def _text_with_toctree(tree: Tree, file: str) -> str:
+    with contextlib.suppress(InputError):
+        text = tree.read_text(file)
+        return text if "toctree:" in text else ""
+    return ""

@@ -1,13 +1,18 @@
 """The output of a Sphinx build: which URLs are its own, and what it holds besides pages."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Finding, InputError, Place
+from sphinx_dynamo.model.site_index import Origin
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
 from sphinx_dynamo.parsing.conf import Conf
-from sphinx_dynamo.sites.site import VERSION_SEGMENT, Origin, Site
+from sphinx_dynamo.sites.pages import PageLister, Pages, ignored_path, pages_of
+from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.tree import Tree
 
 INDEXES = ("genindex", "modindex", "py-modindex", "search")
@@ -43,6 +48,35 @@ def may_be_elsewhere(path: str) -> bool:
     return path.endswith(".html") or (path.startswith("/") and not paths.suffix(path))
 
 
+class SphinxUrls(Urls):
+    """The URLs of a Sphinx site. Here a URL is a document name."""
+
+    __slots__ = ("_lister", "_pages", "_site")
+
+    def __init__(self, site: SphinxSources, lister: PageLister) -> None:
+        self._site, self._lister, self._pages = site, lister, pages_of(lister)
+
+    def listings(self) -> list[Listing]:
+        return self._lister.listings()
+
+    def served(self, url: str) -> Served | None:
+        if page := self._pages.by_url.get(url):
+            return Served(page, url)
+        if is_built_in_output(url + ".html"):
+            return Served()
+        site = self._site
+        unknown = generated_path(site, paths.join(site.root, url + site.suffixes[0]))
+        return Served(unknown=unknown) if unknown else None
+
+    def public(self, url: str) -> str:
+        return f"{urlsplit(self._site.base_url).path.rstrip('/')}/{url}.html"
+
+    def of_path(self, path: str) -> str | None:
+        site = self._site
+        is_source = path.endswith(site.suffixes) and paths.is_under(path, site.root)
+        return site.docname(path) if is_source else None
+
+
 def is_other_version(url: str, tree: Tree, root: str) -> bool:
     first, *rest = url.split("/")
     is_version = VERSION_SEGMENT.fullmatch(first) or (
@@ -57,7 +91,16 @@ def is_built_in_output(url: str) -> bool:
     return _OUTPUT.fullmatch(url) is not None
 
 
-def generated_folders(conf: Conf) -> Iterator[str]:
+def generated_path(site: SphinxSources, path: str) -> Unknown | None:
+    """Why a build may create a missing file. Once one is running, it has done so."""
+    if site.build_cache:
+        return None
+    if any(paths.is_under(path, paths.join(site.root, f)) for f in _generated_folders(site.conf)):
+        return Unknown(f"an extension writes {paths.parent(path)}")
+    return ignored_path(site.project.tree, path)
+
+
+def _generated_folders(conf: Conf) -> Iterator[str]:
     """Where well-known extensions write pages, whether or not git ignores them."""
     if conf.has_extension("autoapi.extension"):
         yield conf.get("autoapi_root", str, "autoapi")
@@ -68,37 +111,60 @@ def generated_folders(conf: Conf) -> Iterator[str]:
             yield module["destination"]
 
 
-def has_extra_file(site: Site, conf: Conf, url: str) -> bool:
+def other_output(site: SphinxSources, url: str) -> Served | None:
+    """Whether a build writes something other than a page at a path of its output."""
+    if _is_moved_static_file(site, url):
+        return None
+    return Served() if is_built_in_output(url) else extra_output(site, url)
+
+
+def extra_output(site: SphinxSources, url: str) -> Served | None:
+    """Whether `conf.py` asks for a file at a path of the output."""
+    conf, tree, name = site.conf, site.project.tree, url.removesuffix(".html")
     for folder in conf.strings("html_extra_path"):
         extra = paths.join(paths.parent(conf.path), folder)
-        if site.tree.kind(paths.join(extra, url)) or site.is_generated(extra):
-            return True
-        if paths.name(extra) == url and site.tree.kind(extra) == "file":
-            return True
-    name, names_source = url.removesuffix(".html"), url.endswith((".md", ".rst"))
-    return (
-        name in conf.get("html_additional_pages", dict, {})
-        or (
-            conf.has_extension("ablog") and paths.is_under(name, conf.get("blog_path", str, "blog"))
-        )
-        or not (conf.knows("html_extra_path", "html_additional_pages") or names_source)
-    )
+        is_that_file = paths.name(extra) == url and tree.kind(extra) == "file"
+        if is_that_file or tree.kind(paths.join(extra, url)):
+            return Served()
+        if unknown := generated_path(site, extra):
+            return Served(unknown=unknown)
+    if name in conf.get("html_additional_pages", dict, {}):
+        return Served()
+    if conf.has_extension("ablog") and paths.is_under(name, conf.get("blog_path", str, "blog")):
+        return Served(unknown=Unknown("ablog writes the pages of the blog"))
+    if conf.knows("html_extra_path", "html_additional_pages") or url.endswith((".md", ".rst")):
+        return None
+    return Served(unknown=Unknown(f"{conf.path} computes its extra files", "html_extra_path"))
 
 
-def is_moved_static_file(site: Site, conf: Conf, url: str) -> bool:
+def _is_moved_static_file(site: SphinxSources, url: str) -> bool:
     """Any other URL below `_static` may be a theme's file."""
-    top, _, name = url.partition("/")
-    folders = conf.strings("html_static_path") if top == "_static" else ()
-    files = [paths.join(paths.parent(conf.path), f"{folder}/{name}") for folder in folders]
-    return not any(map(site.tree.kind, files)) and any(map(site.project.history.trace, files))
+    project, (top, _, name) = site.project, url.partition("/")
+    folders = site.conf.strings("html_static_path") if top == "_static" else ()
+    files = [paths.join(paths.parent(site.conf.path), f"{folder}/{name}") for folder in folders]
+    return not any(map(project.tree.kind, files)) and any(map(project.history.trace, files))
 
 
-def overwritten_pages(site: Site) -> Iterator[Finding]:
+def url_collisions(site: SphinxSources, pages: Pages) -> Iterator[Finding]:
+    """The pages that are lost because another source, or Sphinx itself, takes their URL."""
+    tree = site.project.tree
+    for file in site.files():
+        page = pages.by_url.get(site.docname(file))
+        if page and page != file and tree.kind(file) and not _is_paired(tree, file):
+            message = f"has the same URL as {page}, and Sphinx publishes only one of them"
+            yield Place(file).finding("url-collision", message, page)
     for name in ("search", "genindex"):
-        served = site.served(name)
-        if served and served.page and not _is_placeholder(site.tree, served.page):
+        if (page := pages.by_url.get(name)) and not _is_placeholder(tree, page):
             message = f"Sphinx writes its own {name}.html over this page; give it another name"
-            yield Place(served.page).finding("url-collision", message, name)
+            yield Place(page).finding("url-collision", message, name)
+
+
+def _is_paired(tree: Tree, file: str) -> bool:
+    """Whether a file is Jupytext's copy of the notebook beside it, so that nothing is lost."""
+    with contextlib.suppress(InputError):
+        has_notebook = tree.kind(paths.without_suffix(file) + ".ipynb")
+        return bool(has_notebook) and b"jupytext" in tree.read_bytes(file)
+    return False
 
 
 def _is_placeholder(tree: Tree, page: str) -> bool:

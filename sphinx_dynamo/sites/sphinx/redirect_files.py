@@ -8,7 +8,7 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME
 from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.model.urls import Redirect
-from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.conf import Conf, string_literals
 from sphinx_dynamo.parsing.yaml.loader import Table, Text, load_yaml
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -75,7 +75,12 @@ def foreign_redirects(
 ) -> Iterator[Redirect]:
     """What sphinx-reredirects and rediraffe serve."""
     stated = conf.get("redirects", dict, {}), conf.get("rediraffe_redirects", dict, {})
-    lines = _lines_of_strings(tree.read_text(conf.path)) if any(stated) else {}
+    literals = string_literals(tree, conf.path) if any(stated) else []
+    lines = {
+        s.text: s.place.line
+        for s in reversed(literals)
+        if s.name.endswith("redirects") and s.steps == ("key",)
+    }
     for source, target in stated[0].items():
         # A wildcard matches only pages that still exist, and replaces them on purpose.
         if isinstance(source, str) and isinstance(target, str) and target and "*" not in source:
@@ -101,11 +106,3 @@ def _page_at_url(source: str, url: str) -> str | None:
         return None
     name = paths.join(paths.parent(source), url).removesuffix(".html")
     return None if paths.is_outside(name) else name
-
-
-def _lines_of_strings(text: str) -> dict[str, int]:
-    lines: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        for key in re.findall(r"[\"']([^\"']+)[\"']\s*:", line):
-            lines.setdefault(key, number)
-    return lines

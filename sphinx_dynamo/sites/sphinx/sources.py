@@ -2,13 +2,22 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import MYST, NOTEBOOK, RST
+from sphinx_dynamo.model.addresses import Route
+from sphinx_dynamo.model.document import DOCSTRINGS, MYST, NOTEBOOK, ROLE_KINDS, RST, LinkKind
 from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.model.site_index import Content, Excerpt, Origin
+from sphinx_dynamo.model.urls import Listing
 from sphinx_dynamo.parsing.conf import Conf
-from sphinx_dynamo.sites.site import Site, is_for_contributors
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.sites.includes import read_page
+from sphinx_dynamo.sites.pages import is_for_contributors
+from sphinx_dynamo.sites.sphinx.routes import routes
+from sphinx_dynamo.workspace.cache import Cache, query, stored
 from sphinx_dynamo.workspace.tree import Tree
 
 MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude")
@@ -18,10 +27,111 @@ PAGE_SETTINGS = ("exclude_patterns", "include_patterns", *SUFFIX_SETTINGS)
 _SOURCE_FOLDERS = ("source", "src", "content", "pages", "docs", "doc", "rst")
 _POSSIBLE_ENTRY = re.compile(r"^(?:[^<\n]*+<|[ \t~]*+)([\w./-]++)>?[ \t\r]*$", re.M)
 """A line that a directive such as `toctree` or `autosummary` could take for a page."""
-_NEVER_PAGES = ("**/_sources", ".#*", "**/.#*", "*.lproj/**", "**/.ipynb_checkpoints")
+_NEVER_PAGES = (
+    "**/_sources",
+    ".#*",
+    "**/.#*",
+    "*.lproj/**",
+    ".ipynb_checkpoints",
+    "**/.ipynb_checkpoints",
+)
+
+
+type PageGenerator = Callable[[SphinxSources], dict[str, str]]
+"""Gives the document names that a build adds to a site, each with the page that lists it."""
+
+
+class SphinxSources(NamedTuple):
+    """A Sphinx source folder, with the values of its `conf.py`."""
+
+    project: Project
+    root: str
+    conf: Conf
+    settings: Settings
+    generate_pages: PageGenerator | None = None
+    build_cache: Cache | None = None
+    """Set where `conf` holds the live values of a build, which cannot be kept between runs."""
+
+    @property
+    def cache(self) -> Cache:
+        return self.build_cache or self.project.cache
+
+    @property
+    @query
+    def dialects(self) -> dict[str, str | None]:
+        return source_dialects(self.conf)
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return tuple(self.dialects)
+
+    @property
+    def base_url(self) -> str:
+        return self.conf.get("html_baseurl", str, "") if self.conf.knows("html_baseurl") else ""
+
+    @property
+    @stored
+    def own_folder(self) -> str:
+        """Where the site's own files are kept: beside `conf.py`, unless other sites share that."""
+        home = paths.parent(self.conf.path)
+        is_shared = self.root != home and len(source_folders(self.project.tree, self.conf)) > 1
+        return self.root if is_shared else home
+
+    def docname(self, page: str) -> str:
+        return paths.without_suffix(paths.relative(page, self.root), self.suffixes)
+
+    @stored
+    def files(self) -> list[str]:
+        """The source files, with dangling symlinks."""
+        return list(source_files(self.project.tree, self.root, self.conf, self.suffixes))
+
+    @stored
+    def generated_pages(self) -> dict[str, str]:
+        return self.generate_pages(self) if self.generate_pages else {}
+
+    @stored
+    def listings(self) -> list[Listing]:
+        """Each page with its document name, which stands for its URL."""
+        pages: dict[str, str] = {}
+        for file in self.files():
+            if self.project.tree.kind(file) == "file":
+                pages.setdefault(self.docname(file), file)
+        for name in self.generated_pages():
+            pages.setdefault(name, paths.join(self.root, name + ".md"))
+        return [Listing(page, name) for name, page in pages.items()]
+
+    def dialect(self, path: str) -> str | None:
+        other = DOCSTRINGS if path.endswith(".py") else None
+        return next((d for suffix, d in self.dialects.items() if path.endswith(suffix)), other)
+
+    def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        return routes(kind, path, origin, self.root, self.suffixes)
+
+    def excerpt(self, path: str, dialect: str, options: Mapping[str, str]) -> Excerpt:
+        if parser := options.get("parser"):
+            dialect = RST if parser.lower() in ("rst", "restructuredtext") else MYST
+        elif paths.suffix(path) == ".rst":  # from `eval-rst` in a MyST page
+            dialect = RST
+        if not options.keys().isdisjoint(("start-line", "end-line", "start-after", "end-before")):
+            with contextlib.suppress(InputError):
+                lines = included_lines(self.project.tree.read_text(path), options)
+                return Excerpt(path, dialect, *lines)
+        return Excerpt(path, dialect)
+
+    def scan(self, file: str, page: str) -> Content:
+        """What the scanners find on a page and in all that it includes."""
+        content, default_role = read_page(self, file, page), self.conf.get("default_role", str, "")
+        for number, (written_in, link) in enumerate(content.links):
+            if link.kind == LinkKind.DEFAULT_ROLE and default_role in ROLE_KINDS:
+                content.links[number] = written_in, link._replace(kind=default_role)
+            elif link.is_named_target and written_in != file and "://" not in link.target:
+                # Other pages include it too, and this one may never use it.
+                content.links[number] = written_in, link._replace(tentative=True)
+        return content
 
 
 def entry_words(texts: Iterable[str]) -> set[str]:
+    """The words of each line that a directive could take for a page's name."""
     entries = {entry for text in texts for entry in _POSSIBLE_ENTRY.findall(text)}
     return {word for entry in entries for word in re.split("[./]", entry)}
 
@@ -100,15 +210,6 @@ def source_folders(tree: Tree, conf: Conf) -> list[str]:
     return [root for root in roots if not tree.kind(f"{root}/conf.py")] if roots else [home]
 
 
-def own_folder(site: Site, conf: Conf) -> str:
-    """Where a site keeps what is its alone: beside `conf.py`, unless other sites share that."""
-    home = paths.parent(conf.path)
-    if site.root == home:
-        return home
-    folders = site.once("source-folders", lambda: source_folders(site.tree, conf))
-    return site.root if len(folders) > 1 else home
-
-
 def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -> Iterator[str]:
     """The pages that Sphinx would find, git-ignored ones aside, with dangling symlinks."""
     folders = ("templates_path", "html_static_path", "html_extra_path")
@@ -116,11 +217,13 @@ def source_files(tree: Tree, root: str, conf: Conf, suffixes: tuple[str, ...]) -
     excluded += tuple(paths.join("", folder) for name in folders for folder in conf.strings(name))
     is_partial = "include_patterns" in conf.unknown
     stated = () if is_partial else conf.strings("include_patterns")
-    included = paths.glob_pattern(stated or ("**",), False)
+    included = paths.sphinx_pattern(stated or ("**",))
     for path in _files_through_symlinks(tree, root, (tree.real(root),)):
         if path.endswith(suffixes):
             name = paths.relative(path, root)
-            if included.fullmatch(name) and not paths.matches(name, excluded):
+            if included.fullmatch(name) and not paths.sphinx_pattern(excluded, True).fullmatch(
+                name
+            ):
                 yield path
 
 
@@ -128,7 +231,7 @@ def _files_through_symlinks(tree: Tree, folder: str, entered: tuple[str, ...]) -
     real = entered[-1]
     files = tree.files_under(real)
     inside = [m for m in sorted(tree.submodules) if paths.is_under(m, real)]
-    for submodule in inside or [real] * tree.in_submodule(real):
+    for submodule in inside or ([real] if tree.in_submodule(real) else []):
         files = files + tree.files_on_disk(submodule)
     for file in files:
         path = file if real == folder else paths.join(folder, paths.relative(file, real))

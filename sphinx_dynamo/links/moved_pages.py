@@ -2,11 +2,13 @@
 
 from sphinx_dynamo.links.outcome import NOWHERE, Outcome, fault
 from sphinx_dynamo.model.document import Link
+from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.sites.site import Origin
 
 
-def unless_displaced(project: Project, link: Link, origin: Origin, outcome: Outcome) -> Outcome:
+def check_after_page_move(
+    project: Project, link: Link, origin: Origin, outcome: Outcome
+) -> Outcome:
     """The outcome, or a fault if the link led elsewhere before its page moved.
 
     Only while the move is not committed and the page not edited: after that, its author may well

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
-from sphinx_dynamo.engine.survey import Survey
 from sphinx_dynamo.links.outcome import ELSEWHERE, NAME, NOWHERE
+from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model.addresses import SCHEME, Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.sites.site import Origin, Site
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
+from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.views.blocks import PathLink, WrittenLink
 
 
-def link_speller(survey: Survey) -> Callable[[str, PathLink | WrittenLink], str | None]:
-    project = survey.project
+def link_speller(docs: Docs) -> Callable[[str, PathLink | WrittenLink], str | None]:
+    """A function that spells a view's link for the file that holds the region."""
+    project, resolver = docs.project, Resolver(docs)
 
-    def site_showing(file: str) -> Site | None:
-        return next((site for site in survey.sites if site.page_at(file)), None)
+    def site_showing(file: str) -> SiteIndex | None:
+        return next((site for site in docs.sites if site.page_at(file)), None)
 
     def spell(file: str, link: PathLink | WrittenLink) -> str | None:
         if isinstance(link, PathLink):
@@ -22,8 +24,8 @@ def link_speller(survey: Survey) -> Callable[[str, PathLink | WrittenLink], str 
         if SCHEME.match(link.target) and not link.target.startswith("source:"):
             return link.target
         written = Link(LinkKind.LINK, link.target, link.place.line, link.place.column)
-        site = site_showing(file) or next(iter(survey.sites), None)
-        outcome = survey.resolver.resolve(written, Origin(link.place.path, "", site))
+        site = site_showing(file) or next(iter(docs.sites), None)
+        outcome = resolver.resolve(written, Origin(link.place.path, "", site))
         if outcome.kind in (ELSEWHERE, NAME, NOWHERE) or outcome.url:
             return None if outcome.kind == NOWHERE else link.target
         # The author's fragment is the one that GitHub knows; a symbol has become its lines.
@@ -39,11 +41,13 @@ def link_speller(survey: Survey) -> Callable[[str, PathLink | WrittenLink], str 
         like = Address.parse(LinkKind.LINK, f"#{fragment}" if fragment else "")
         relative = Route.from_file(file).spell(path, like) or ""
         address = Address.parse(LinkKind.LINK, relative)
-        if site is None or site.publishes(Link(LinkKind.LINK, relative, 0, 0), address, page):
+        if site is None or site.syntax.publishes(
+            Link(LinkKind.LINK, relative, 0, 0), address, page
+        ):
             return relative
         hosting = project.hosting
         if hosting is None:
             return None
-        return hosting.file_url(path, folder=kind == "folder", ref=hosting.branch) + like.tail
+        return hosting.file_url(path, folder=kind == "folder") + like.tail
 
     return spell

@@ -1,0 +1,75 @@
+"""How a reader reaches each page of a site: by the navigation, by links, or not at all."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from sphinx_dynamo.links.sources import Entry, site_sources, summary
+from sphinx_dynamo.model.site_index import Adapter, Navigation
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.workspace.cache import query
+
+
+class SiteGraph(NamedTuple):
+    """The pages of a site, joined by their toctree entries and their links."""
+
+    navigation: Navigation
+    entries: dict[str, list[Entry]]
+    links: dict[str, list[str]]
+    included: set[str]
+    """The files that some page includes."""
+    in_navigation: set[str]
+    reachable: set[str]
+
+    def state(self, page: str) -> Literal["navigation", "linked", "unreachable"]:
+        if page in self.in_navigation:
+            return "navigation"
+        return "linked" if page in self.reachable else "unreachable"
+
+    def listed_by(self, page: str) -> list[str]:
+        """The pages in a page's toctrees."""
+        return [entry.page for entry in self.entries.get(page, ())]
+
+    def clickable_from(self, page: str) -> list[str]:
+        """The pages that a page shows links to. A hidden toctree shows none."""
+        shown = [entry.page for entry in self.entries.get(page, ()) if not entry.toctree.hidden]
+        return [*shown, *self.links.get(page, ()), *self.navigation.other_links(page)]
+
+    def cycles(self) -> Iterator[tuple[Entry, list[str]]]:
+        """Each entry that closes a cycle, with the pages of that cycle."""
+        entries, finished = self.entries, set()
+        for start in [*(self.navigation.roots or []), *sorted(entries)]:
+            trail = {} if start in finished else {start: iter(entries.get(start, ()))}
+            while trail:
+                page = next(reversed(trail))
+                entry = next(trail[page], None)
+                if entry is None:
+                    finished.add(trail.popitem()[0])
+                elif entry.page in trail:
+                    yield entry, [*list(trail)[list(trail).index(entry.page) :], entry.page]
+                elif entry.page not in finished:
+                    trail[entry.page] = iter(entries.get(entry.page, ()))
+
+
+@query
+def site_graph(docs: Docs, adapter: Adapter) -> SiteGraph:
+    site = adapter.site_index()
+    graph = SiteGraph(site.navigation(), {}, {}, set(), set(), set())
+    for source in site_sources(docs, adapter):
+        linked, entries, _, excerpts = summary(docs, source)
+        graph.entries.setdefault(source.page, []).extend(entries)
+        graph.links.setdefault(source.page, []).extend(linked)
+        graph.included.update(part.file for part in excerpts if part.file != source.file)
+    listed = closure(graph.navigation.roots or [], graph.listed_by)
+    reachable = listed if listed.issuperset(site.pages) else closure(listed, graph.clickable_from)
+    return graph._replace(in_navigation=listed, reachable=reachable)
+
+
+def closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+    """The starts, and all that can be reached from them."""
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = set(neighbours(pending.pop())) - found
+        found |= new
+        pending += new
+    return found

@@ -1,0 +1,11 @@
+"""The one value for something that cannot be told from the repository."""
+
+from typing import NamedTuple
+
+
+class Unknown(NamedTuple):
+    """Why a link, page or setting cannot be judged."""
+
+    reason: str
+    setting: str = ""
+    """The setting that would settle it, if there is one."""

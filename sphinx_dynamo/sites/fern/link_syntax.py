@@ -1,0 +1,77 @@
+"""How Fern reads the target of a link: as a page's file, or else as a URL."""
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
+from sphinx_dynamo.model.site_index import LinkSyntax, Origin
+from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.model.urls import RedirectTable, Served
+from sphinx_dynamo.sites.fern.navigation import PAGE_SUFFIXES
+from sphinx_dynamo.sites.fern.redirect_rules import normal_url
+from sphinx_dynamo.sites.fern.sources import FernSources
+from sphinx_dynamo.sites.fern.urls import nodes_by_url
+from sphinx_dynamo.sites.pages import pages_of
+from sphinx_dynamo.workspace.cache import query
+
+
+class FernSyntax(LinkSyntax):
+    __slots__ = ("_redirects", "_site")
+
+    def __init__(self, site: FernSources, redirects: RedirectTable) -> None:
+        self._site, self._redirects = site, redirects
+
+    def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        return self._site.routes(kind, path, origin)
+
+    def own_prefix(self, url: str) -> str | None:
+        scheme, _, rest = url.partition("://")
+        for prefix in self._site.address().prefixes:
+            if rest.startswith(prefix) and rest[len(prefix) :][:1] in "/#?":
+                return f"{scheme}://{prefix}"
+        return None
+
+    def publishes(self, link: Link, address: Address, page: str | None) -> bool:
+        is_rewritten = link.kind != LinkKind.DEFINITION and not address.query
+        is_file_link = is_rewritten and address.path.endswith(PAGE_SUFFIXES)
+        return bool(page and is_file_link)
+
+    def _requested_urls(self, path: str, origin: Origin, prefix: str) -> list[str]:
+        base = self._site.address().base
+        if prefix:
+            return [normal_url(f"{base}/{path[len(prefix) :].lstrip('/')}")]
+        here = nodes_by_url(self._site).get(pages_of(self._site).urls.get(origin.page, ""))
+        if not path.startswith("/"):
+            return [normal_url(urlsplit(urljoin(here.url, "./" + path)).path)] if here else []
+        fronts = [here.version if here and here.version else base, base, ""]
+        return list(dict.fromkeys(normal_url(front + path) for front in fronts))
+
+    def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
+        if address.path.endswith(PAGE_SUFFIXES) and not (prefix or address.path.startswith("/")):
+            return None
+        for url in self._requested_urls(address.path, origin, prefix):
+            # Any page is also served as Markdown, at its URL with `.md`.
+            for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
+                chain, served, _ = self._redirects.follow(form)
+                if served:
+                    return served._replace(url="") if chain else served
+        return None
+
+    def reads_as_url(self, link: Link, address: Address) -> bool:
+        is_click = link.kind in CLICKABLE
+        return is_click and not re.search(r"\.[a-z]\w*$", address.path)
+
+    def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
+        known = _sorted_urls(self._site)
+        for url in self._requested_urls(address.path, origin, prefix):
+            same_end = [other for other in known if paths.name(other) == paths.name(url)]
+            if near := nearest(url, same_end, cutoff=60) or nearest(url, known, cutoff=90):
+                return near
+        return None
+
+
+@query
+def _sorted_urls(site: FernSources) -> list[str]:
+    return sorted(nodes_by_url(site))

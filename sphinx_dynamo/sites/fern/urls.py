@@ -1,0 +1,109 @@
+"""The URLs that a Fern site serves."""
+
+import re
+from typing import NamedTuple
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
+from sphinx_dynamo.sites.fern.navigation import NavigationNode
+from sphinx_dynamo.sites.fern.redirect_rules import normal_url
+from sphinx_dynamo.sites.fern.redirects import redirect_entries
+from sphinx_dynamo.sites.fern.sources import FernSources
+from sphinx_dynamo.workspace.cache import query, stored, table
+
+_HOST_FILES = re.compile(
+    r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"
+    r"|\.(?:rss|atom)$|/(?:_mcp|api/fern-docs)/"
+)
+
+
+class _Layout(NamedTuple):
+    default_versions: list[tuple[str, str]]
+    open_urls: set[str]
+    """Without the first slash. What lies below them comes from sources that are not read."""
+
+
+class FernUrls(Urls):
+    __slots__ = ("_nodes", "_site")
+
+    def __init__(self, site: FernSources) -> None:
+        self._site, self._nodes = site, nodes_by_url(site)
+
+    def listings(self) -> list[Listing]:
+        return self._site.listings()
+
+    def served(self, url: str) -> Served | None:
+        address = self._site.address()
+        first = paths.relative(url[1:], address.base[1:]).partition("/")[0]
+        if first in address.languages and url not in self._nodes:
+            return Served(unknown=Unknown("Fern does not document the URLs of translations"))
+        forms = [url, *self._with_default_version(url)]
+        if node := next(filter(None, map(self._nodes.get, forms)), None):
+            return Served(node.page, node.url)
+        open_urls = _layout(self._site).open_urls
+        if any(not open_urls.isdisjoint(paths.ancestors(form[1:])) for form in forms):
+            return Served(unknown=Unknown("Fern generates the pages of that section"))
+        if _HOST_FILES.search(url):
+            return Served()
+        unknown = Unknown("it leads to a version that is added on publishing")
+        return Served(unknown=unknown) if _is_other_version(self._site, url) else None
+
+    def canonical(self, url: str) -> str:
+        return next(iter(self._with_default_version(url)), url)
+
+    def short(self, url: str) -> str | None:
+        # Where other versions are added on publishing, one of those may be the default.
+        if not _redirects_name_other_versions(self._site):
+            for version, short in _layout(self._site).default_versions:
+                if paths.is_under(url[1:], version):
+                    return normal_url(short + url[1 + len(version) :])
+        return None
+
+    def _with_default_version(self, url: str) -> list[str]:
+        return [
+            normal_url(f"{version}/{paths.relative(url[1:], short)}")
+            for version, short in _layout(self._site).default_versions
+            if paths.is_under(url[1:], short)
+            and url[1:] != short
+            and not paths.is_under(url[1:], version)
+        ]
+
+
+@query
+def url_holders(site: FernSources) -> dict[str, NavigationNode]:
+    """The node that gets each URL."""
+    nodes: dict[str, NavigationNode] = {}
+    for node in site.walk().nodes:
+        first = nodes.setdefault(node.url, node)
+        if node.page and (not first.page or (first.hidden and not node.hidden)):
+            nodes[node.url] = node
+    return nodes
+
+
+@table
+def nodes_by_url(site: FernSources) -> dict[str, NavigationNode]:
+    """The same without their places, which any edit to the navigation changes."""
+    return {url: node._replace(place=None) for url, node in url_holders(site).items()}
+
+
+@stored
+def _layout(site: FernSources) -> _Layout:
+    walk = site.walk()
+    return _Layout(walk.default_versions, {node.url[1:] for node in walk.nodes if node.is_open})
+
+
+def _is_other_version(site: FernSources, url: str) -> bool:
+    """Release branches often add their versions when they publish."""
+    for _, above in _layout(site).default_versions:
+        segment = paths.relative(url[1:], above).partition("/")[0]
+        is_listed = normal_url(f"{above}/{segment}") in nodes_by_url(site)
+        if VERSION_SEGMENT.fullmatch(segment) and not is_listed:
+            return True
+    return False
+
+
+@query
+def _redirects_name_other_versions(site: FernSources) -> bool:
+    urls = (url for r in redirect_entries(site)[0] for url in (r.source, r.destination) if url)
+    return any(_is_other_version(site, url) for url in urls)

@@ -1,0 +1,163 @@
+"""The repository as GitHub or a host like it shows it: each file rendered where it lies."""
+
+import re
+from typing import NamedTuple
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import GITHUB, OPAQUE, READ_KINDS, ROLE_KINDS, RST, Link, LinkKind
+from sphinx_dynamo.model.site_index import (
+    Adapter,
+    Anchors,
+    Configuration,
+    Content,
+    Excerpt,
+    LinkSyntax,
+    SiteIndex,
+    Source,
+)
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.parsing.documents import document, outline
+from sphinx_dynamo.parsing.markup.scan import DIALECTS, dialect_of
+from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug
+from sphinx_dynamo.project import Project, is_fixture
+from sphinx_dynamo.sites.includes import read_unpublished
+from sphinx_dynamo.workspace.cache import Cache, query, stored
+from sphinx_dynamo.workspace.tree import Tree
+
+_OTHER_GENERATORS = (
+    "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
+    "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "_toctree.yml", "docfx.json",
+    "retype.yml", "_sidebar.md", "make.jl", ".eleventy.js", "gatsby-config.js", "gatsby-config.ts",
+    *(
+        f"{name}.config.{end}"
+        for name in ("docusaurus", "astro", "next", "nuxt", "rspress", "eleventy")
+        for end in ("js", "mjs", "ts")
+    ),
+)  # fmt: skip
+_MKDOCS = re.compile(r"(?:^|/)mkdocs[\w.-]*\.ya?ml$")
+_CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
+_SHOWN_ELSEWHERE = re.compile(
+    r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{"
+)
+_TEST_FOLDERS = re.compile(r"(?:^|/)tests?/")
+
+
+class GitHub(NamedTuple):
+    """The adapter for the files that no site publishes, such as READMEs. It has no pages."""
+
+    project: Project
+
+    @property
+    def cache(self) -> Cache:
+        return self.project.cache
+
+    @query
+    def site_index(self) -> SiteIndex:
+        return SiteIndex(
+            self,
+            root="",
+            config_file="",
+            settings=self.project.settings,
+            read=self._read,
+            anchors=self._anchors,
+            drafts=self._markup_files,
+            configuration=self._configuration,
+            syntax=_Syntax(),
+        )
+
+    def for_cache(self) -> Adapter:
+        return self
+
+    def at(self, tree: Tree, root: str | None = None) -> Adapter:
+        return GitHub(self.project.at(tree))
+
+    @stored
+    def _markup_files(self) -> list[str]:
+        """Test data is broken on purpose, but the README of a test suite is for people."""
+        project, tree, suffixes = self.project, self.project.tree, tuple(DIALECTS)
+        unread_sites = {
+            paths.parent(file) for file in tree.named("conf.py", "docs.yml") if is_fixture(file)
+        }
+        unreadable = {*tree.symlinks, *project.disk.absent}
+        return [
+            file
+            for file in tree.files_under("")
+            if file.lower().endswith(suffixes)
+            and file not in unreadable
+            and not project.is_excluded(file)
+            and not (is_fixture(file) and _is_test_data(file, unread_sites))
+        ]
+
+    def _read(self, source: Source) -> Content:
+        file, dialect = source.file, dialect_of(source.file) or GITHUB
+        is_foreign = _is_rendered_by_others(self.project.tree, file) or _is_written_for_sphinx(
+            file, document(self.project.tree, file, dialect).links
+        )
+        content = read_unpublished(self.project, source, dialect, is_foreign)
+        if file.endswith(".mdx"):  # there a link without a suffix is the URL of some site
+            content.links[:] = [
+                (file, link if paths.suffix(link.target) else link._replace(tentative=True))
+                for _, link in content.links
+            ]
+        return content
+
+    @query
+    def _anchors(self, path: str) -> Anchors:
+        dialect, hosting = dialect_of(path), self.project.hosting
+        if dialect is None or self.project.is_excluded(path):
+            return Anchors({}, Unknown(f"{path} is not read as a page"))
+        found, numbering = outline(self.project.tree, Excerpt(path, dialect)), Numbering()
+        ids = ["readme", *found.ids, *map(str.lower, found.ids)]
+        for heading in found.headings:
+            ids += [numbering.unique(github_slug(heading.text)), heading.explicit_id]
+            if dialect == RST:
+                ids.append(docutils_id(heading.text))
+        ids += map(docutils_id, found.labels)
+        if hosting and hosting.is_gitlab:
+            ids += [re.sub("-+", "-", name) for name in ids]
+        is_unreadable = dialect == GITHUB and OPAQUE in found.traits
+        unknown = Unknown(f"{path} cannot be read") if is_unreadable else None
+        return Anchors({name: name for name in ids if name}, unknown, ignores_case=True)
+
+    def _configuration(self) -> Configuration:
+        symlinks = self.project.tree.symlinks
+        return Configuration(symlinks=[path for path in symlinks if not is_fixture(path)])
+
+
+class _Syntax(LinkSyntax):
+    __slots__ = ()
+    unread_kinds = (*ROLE_KINDS, LinkKind.TOCTREE)
+
+
+def _is_test_data(file: str, unread_sites: set[str]) -> bool:
+    is_readme = paths.name(file).lower().startswith("readme.")
+    in_site = not unread_sites.isdisjoint(paths.ancestors(file))
+    return not is_readme or in_site or is_fixture(_TEST_FOLDERS.sub("/", file))
+
+
+def _is_written_for_sphinx(file: str, links: list[Link]) -> bool:
+    """Such reStructuredText is copied into a site, or belongs to one that was not found."""
+    if not file.endswith(".rst") or paths.name(file).lower() == "readme.rst":
+        return False
+    return any(
+        link.kind in (*ROLE_KINDS, LinkKind.TOCTREE)
+        or (link.target.startswith("/") and link.kind in (LinkKind.IMAGE, *READ_KINDS))
+        for link in links
+    )
+
+
+def _is_rendered_by_others(tree: Tree, file: str) -> bool:
+    """Whether another generator, or a form on the host, shows a file by rules unknown here."""
+    folders = _folders_of_other_generators(tree)
+    return bool(_SHOWN_ELSEWHERE.search(file)) or (
+        bool(folders) and not folders.isdisjoint(paths.ancestors(file))
+    )
+
+
+@stored
+def _folders_of_other_generators(tree: Tree) -> set[str]:
+    configs = tree.named(*_OTHER_GENERATORS)
+    configs = configs + [file for file in tree.files if "mkdocs" in file and _MKDOCS.search(file)]
+    configs += [folder for folder in tree.folders if folder.endswith((".vitepress", ".vuepress"))]
+    roots = set(map(paths.parent, configs))
+    return (roots - {""}) | set(_CONTENT_FOLDERS if "" in roots else ())

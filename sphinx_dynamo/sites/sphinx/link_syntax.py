@@ -1,0 +1,117 @@
+"""How Sphinx and MyST read the target of a link."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address, Route
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.site_index import LinkSyntax, Origin
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.model.urls import RedirectTable, Served
+from sphinx_dynamo.sites.sphinx import outputs
+from sphinx_dynamo.sites.sphinx.external_toc import toc_file
+from sphinx_dynamo.sites.sphinx.sources import SphinxSources
+
+_SCHEMES_WITHOUT_HOST = frozenset((
+    "about", "bitcoin", "blob", "callto", "chrome", "command", "cursor", "data", "doi", "facetime",
+    "file", "geo", "http", "https", "inv", "javascript", "magnet", "mailto", "matrix", "news",
+    "sip", "skype", "sms", "spotify", "tel", "urn", "vbscript", "view-source", "vscode",
+    "vscode-insiders", "xmpp",
+))  # fmt: skip
+_REFERENCE_TYPES: dict[str, tuple[str, str]] = {
+    LinkKind.REF: ("std:ref", "ref"),
+    LinkKind.DOC: ("std:doc", "doc"),
+}
+_TEMPLATE_FIELD = re.compile(r"\{\{\s*(uri|scheme|netloc|path|params|query|fragment)\s*\}\}")
+
+
+class SphinxSyntax(LinkSyntax):
+    __slots__ = ("_other_output", "_redirects", "_site")
+
+    file_schemes = ("project", "path")
+
+    def __init__(
+        self,
+        site: SphinxSources,
+        redirects: RedirectTable,
+        other_output: Callable[[str], Served | None],
+    ) -> None:
+        """`other_output` says whether the build writes something other than a page at a path."""
+        self._site, self._redirects, self._other_output = site, redirects, other_output
+
+    def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
+        site = self._site
+        if not origin.page and origin.file == toc_file(site.project.tree, site.conf, site.root):
+            origin = origin._replace(file=paths.join(site.root, paths.name(origin.file)))
+        return site.routes(kind, path, origin)
+
+    def own_prefix(self, url: str) -> str | None:
+        return outputs.own_prefix(self._site.base_url, url)
+
+    def url_routes(self, prefix: str, path: str) -> list[Route]:
+        ending = ".html" if path.endswith(".html") else "/"
+        return [Route(self._site.root, prefix, ending, self._site.suffixes)]
+
+    def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
+        site = self._site
+        if link.kind == LinkKind.IMAGE and not (prefix or site.build_cache):
+            return None  # Sphinx reads the file itself
+        url = outputs.output_path(address.path, prefix, site.base_url, origin, site.root)
+        if url is None:
+            unknown = Unknown("it leads out of the site, perhaps to a neighbour on the same host")
+            return Served(unknown=unknown) if outputs.may_be_elsewhere(address.path) else None
+        name = url.removesuffix(".html")
+        if prefix and any(map(self._redirects.matching, (name, paths.join(name, "index")))):
+            return Served()
+        if prefix and outputs.is_other_version(url, site.project.tree, site.root):
+            return Served(unknown=Unknown("it leads to another version of the site"))
+        return self._other_output(url)
+
+    def is_built_in(self, link: Link, name: str) -> bool:
+        """Sphinx's own indexes, and references that the site has told Sphinx to pass over."""
+        kind = link.kind
+        if name.lstrip("/") in outputs.INDEXES or (kind == LinkKind.TOCTREE and name == "self"):
+            return True
+        types = _REFERENCE_TYPES.get(kind, ("myst", "any"))
+        for setting, same in (("nitpick_ignore", str.__eq__), ("nitpick_ignore_regex", _matches)):
+            for entry in self._site.conf.get(setting, (list, tuple, set), ()):
+                match entry:
+                    case (str(ignored_type), str(target)):
+                        if same(target, name) and any(same(ignored_type, t) for t in types):
+                            return True
+        return False
+
+    def is_url(self, target: str) -> bool:
+        conf, (scheme, _, rest) = self._site.conf, target.partition(":")
+        return (
+            rest.startswith("/")
+            or scheme.lower() in _SCHEMES_WITHOUT_HOST
+            or scheme in conf.get("myst_url_schemes", (dict, list, tuple), ())
+            or conf.get("myst_all_links_external", bool, False)
+            or not conf.knows("myst_url_schemes")
+        )
+
+    def expand_scheme(self, url: str) -> tuple[str, str] | None:
+        template = self._site.conf.get("myst_url_schemes", dict, {}).get(url.partition(":")[0])
+        template = template.get("url") if isinstance(template, dict) else template
+        if not isinstance(template, str):
+            return None
+        try:
+            parts = {**urlsplit(url)._asdict(), "uri": url, "params": ""}
+        except ValueError:
+            return None
+        expanded = _TEMPLATE_FIELD.sub(lambda field: parts[field[1]], template)
+        return expanded, _TEMPLATE_FIELD.split(template)[0]
+
+    def tolerates_unpublished(self, link: Link) -> bool:
+        is_excused = "toc.excluded" in self._site.conf.strings("suppress_warnings")
+        return link.kind == LinkKind.TOCTREE and is_excused
+
+
+def _matches(pattern: str, text: str) -> bool:
+    try:
+        return re.fullmatch(pattern, text) is not None
+    except re.error:
+        return False

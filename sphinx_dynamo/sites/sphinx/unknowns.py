@@ -1,0 +1,150 @@
+"""What the sources of a Sphinx site leave for a build to decide."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, Link, LinkKind
+from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.parsing.documents import outline, scan_problems
+from sphinx_dynamo.sites.includes import includes
+from sphinx_dynamo.sites.pages import pages_of
+from sphinx_dynamo.sites.sphinx import docstrings
+from sphinx_dynamo.sites.sphinx.anchors import page_outline, unseen_ids
+from sphinx_dynamo.sites.sphinx.outputs import INDEXES, generated_path
+from sphinx_dynamo.sites.sphinx.sources import (
+    PAGE_SETTINGS,
+    SUFFIX_SETTINGS,
+    SphinxSources,
+    entry_words,
+)
+from sphinx_dynamo.workspace.cache import stored
+
+_FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
+_GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
+_POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)
+_POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
+_NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
+_REDIRECT_SETTINGS = ("redirects", "rediraffe_redirects", "dynamo_redirects", *PAGE_SETTINGS)
+
+
+def unknowns(site: SphinxSources) -> Unknowns:
+    conf = site.conf
+    return Unknowns(
+        path=partial(generated_path, site),
+        name=partial(_unseen_name, site),
+        listing=partial(_unseen_listing, site),
+        references=partial(unseen_ids, site),
+        navigation=_computed(site, *_NAVIGATION_SETTINGS),
+        redirects=_computed(site, *_REDIRECT_SETTINGS),
+        policy=_computed(site, *(name for name in _POLICY_SETTINGS if name in conf.unknown)),
+    )
+
+
+def _computed(site: SphinxSources, *settings: str) -> Unknown | None:
+    name = next((name for name in settings if not site.conf.knows(name)), None)
+    return Unknown(f"{site.conf.path} computes {name}", name) if name else None
+
+
+def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> Unknown | None:
+    kind, is_markdown = link.kind, link.kind in (LinkKind.LINK, LinkKind.DEFINITION)
+    is_document = kind in (LinkKind.DOC, LinkKind.TOCTREE)
+    if (is_document and ":" in name) or (kind == LinkKind.DOC and _finds_pages_elsewhere(site)):
+        return Unknown("it may be a page of another project")
+    if is_document:
+        return _computed(site, *SUFFIX_SETTINGS)
+    if is_markdown and _FILE_NAME.search(name):
+        may_be_label = "/" not in name and _lists_generated_pages(site)
+        is_label = may_be_label and name.lower() in _generated_labels(site)
+        return Unknown("it is a label of a generated page") if is_label else None
+    if kind != LinkKind.REF and not (is_markdown or kind == LinkKind.ANY):
+        return None
+    if kind != LinkKind.REF and "-" not in name and _has_trait(site, OBJECTS):
+        return Unknown("it may name a documented object")
+    return _unseen_labels(site)
+
+
+def _finds_pages_elsewhere(site: SphinxSources) -> bool:
+    """By default intersphinx leaves a `:doc:` with no project's name alone."""
+    disabled = site.conf.strings(setting := "intersphinx_disabled_reftypes")
+    return setting in site.conf.names and {"*", "std:*", "std:doc"}.isdisjoint(disabled)
+
+
+def _unseen_labels(site: SphinxSources) -> Unknown | None:
+    conf = site.conf
+    if conf.has_extension("sphinx.ext.intersphinx") or any(
+        name.startswith("intersphinx_") for name in conf.names
+    ):
+        return Unknown("it may be a label of another project")
+    if computed := _computed(site, "extensions", "rst_epilog", "rst_prolog"):
+        return computed
+    if conf.has_extension(*_GENERATORS) or _has_trait(site, OPAQUE) or _lists_generated_pages(site):
+        return Unknown("it may be a label in content that a build generates")
+    return None
+
+
+@stored
+def _has_trait(site: SphinxSources, trait: str) -> bool:
+    return any(trait in page_outline(site, page).traits for page in pages_of(site).urls)
+
+
+@stored
+def _lists_generated_pages(site: SphinxSources) -> bool:
+    pages = pages_of(site)
+    for page in pages.urls:
+        for file, link in site.scan(pages.tree.real(page), page).links:
+            is_entry = link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
+            if is_entry and link.target.lstrip("/") not in (*INDEXES, "self"):
+                for route in site.routes(LinkKind.TOCTREE, link.target, Origin(file, page)):
+                    files = route.candidates(link.target)
+                    if not any(map(pages.at, files)) and any(
+                        generated_path(site, f) for f in files
+                    ):
+                        return True
+    return False
+
+
+@stored
+def _generated_labels(site: SphinxSources) -> set[str]:
+    """The labels of the git-ignored pages that an earlier build has left on disk."""
+    tree = site.project.tree
+    return {
+        label.lower()
+        for file in tree.files_on_disk(site.root)
+        if file.endswith(".md") and not tree.is_listed(file)
+        for label in outline(tree, Excerpt(file, MYST)).labels
+    }
+
+
+def _unseen_listing(site: SphinxSources, page: str) -> Unknown | None:
+    if site.conf.has_extension("ablog"):
+        return Unknown("it may be a blog post")
+    name = paths.name(site.docname(page)).rpartition(".")[2]
+    words, globs = _possible_entries(site)
+    if name in words or paths.sphinx_pattern(globs).fullmatch(paths.without_suffix(page)):
+        return Unknown("a directive that only a build runs may list it")
+    return Unknown("a docstring may list it") if name in docstrings.possible_entries(site) else None
+
+
+@stored
+def _possible_entries(site: SphinxSources) -> tuple[set[str], tuple[str, ...]]:
+    """The words, and the globs of paths without a suffix, that unknown directives may list."""
+    texts = list(_opaque_texts(site))
+    globs = (
+        paths.join(site.root if glob.startswith("/") else paths.parent(page), glob.lstrip("/"))
+        for page, text in texts
+        if ":glob:" in text
+        for glob in _POSSIBLE_GLOB.findall(text)
+    )
+    return entry_words({text for _, text in texts}), tuple(globs)
+
+
+def _opaque_texts(site: SphinxSources) -> Iterator[tuple[str, str]]:
+    tree = site.project.tree
+    for page in pages_of(site).urls:
+        if OPAQUE in page_outline(site, page).traits:
+            for file, dialect, *_ in includes(site, tree.real(page), page).excerpts:
+                if dialect != NOTEBOOK and not scan_problems(tree, file, dialect):
+                    yield page, tree.read_text(file)
