@@ -192,7 +192,7 @@ def unpublished(
 def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     """`meant` is where the link would lead if it were written rightly."""
     assert link.mistake
-    line, column, right, is_certain = link.mistake
+    line, column, right, is_certain = link.mistake[:4]
     shown = " ".join(link.text.split())
     if right is None:
         message = f"{shown} is shown as text: nothing defines [{link.target}]"

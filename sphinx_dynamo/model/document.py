@@ -72,7 +72,18 @@ class Mistake(NamedTuple):
     line: int
     column: int
     right: str | None
+    """What to write in place of `Link.text`. None for an undefined or empty destination."""
     certain: bool
+    problem: str = ""
+    """What is wrong, as the rest of a sentence that starts with `Link.text`."""
+
+
+class PathText(NamedTuple):
+    """A link's text that spells its target, or the end of it, as in `[a/b.md](../a/b.md)`."""
+
+    text: str
+    line: int
+    column: int
 
 
 class Link(NamedTuple):
@@ -97,6 +108,9 @@ class Link(NamedTuple):
     """For SYNTAX."""
     is_named_target: bool = False
     """Whether it is the URL in `.. _name: URL`."""
+    is_unused: bool = False
+    """Whether it is a definition or a named target that nothing in its own file uses."""
+    path_text: PathText | None = None
 
 
 class Heading(NamedTuple):
@@ -127,6 +141,31 @@ class Use(NamedTuple):
         return Place(self.path, self.line, self.column)
 
 
+class Code(NamedTuple):
+    """A code block, or inline code that may hold a path."""
+
+    text: str
+    """As in the file, with its indent. Spaces stand in for the `>` of a quote around it."""
+    line: int
+    column: int
+    language: str | None
+    """None for inline code; empty for a block that names no language."""
+
+
+class Ignore(NamedTuple):
+    """A `sphinx-dynamo: ignore` comment, and the lines that it covers."""
+
+    line: int
+    column: int
+    rules: tuple[str, ...]
+    """As written, so they may be misspelt. None at all stands for every rule."""
+    first_line: int
+    last_line: int
+
+    def covers(self, rule: str, line: int) -> bool:
+        return self.first_line <= line <= self.last_line and (not self.rules or rule in self.rules)
+
+
 class Document(NamedTuple):
     links: list[Link]
     headings: list[Heading]
@@ -136,7 +175,12 @@ class Document(NamedTuple):
     """Names that `:ref:` finds from any page."""
     uses: list[Use]
     traits: list[str]
-    """ORPHAN, OPAQUE and OBJECTS."""
+    """ORPHAN, OPAQUE, OBJECTS and TEMPLATE."""
+    ignores: tuple[Ignore, ...] = ()
+    code: tuple[Code, ...] = ()
+    """Empty unless the scan asked for it."""
+    link_names: frozenset[str] = frozenset()
+    """What a reStructuredText `name`_ may refer to, but for headings. In lower case."""
 
     @classmethod
     def empty(cls) -> Self:
@@ -152,5 +196,7 @@ ORPHAN: Final = "orphan"
 """The page says that it needs no navigation entry."""
 OPAQUE: Final = "opaque"
 """The page holds something, such as autodoc, whose ids and labels only a build knows."""
+TEMPLATE: Final = "template"
+"""Outside code, the text holds markup such as `{{ name }}` or `{% if %}` for a program to fill."""
 OBJECTS: Final = "objects"
 """The page describes functions, terms or the like, each with an id that Sphinx makes."""

@@ -16,7 +16,7 @@ PIECES = [
     *"[]()<>{}`*_!#|:%$\\\"'=-~ \t\ré安\x00\u2028", "\n", "\n\n", "   ", "a.md", "](", "```", ":::", "{note}",
     "{toctree}", "{doc}", "{eval-rst}", ".. ", "::", "toctree", "image", ":doc:", "`_", "<a href=", "<!--",
     "-->", "{/*", "*/}", "https://x.y/", "---\n", "- ", "> ", "import ", "[r]: ", "<Step title=", "_l:",
-    "+--+--+\n", "|", "== ==\n",
+    "+--+--+\n", "|", "== ==\n", "sphinx-dynamo: ignore", "a/b",
 ]  # fmt: skip
 DIALECTS = [GITHUB, MYST, MDX, RST, NOTEBOOK, DOCSTRINGS]
 
@@ -27,11 +27,14 @@ def test_any_text_scans_and_each_link_is_where_it_is_said_to_be(text):
     clean = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = clean.split("\n")
     for dialect in DIALECTS:
-        document = scan(text, "a", dialect)
+        document = scan(text, "a", dialect, with_code=True)
         for link in document.links:
             rest = "\n".join(lines[link.line - 1 :])[link.column - 1 :]
             assert link.kind == LinkKind.REFERENCE or rest.startswith(link.target)
-        assert scan(clean.replace("\n", "\r\n"), "a", dialect) == document
+        for text_at in (*document.code, *(x.path_text for x in document.links if x.path_text)):
+            rest = "\n".join(lines[text_at.line - 1 :])[text_at.column - 1 :]
+            assert rest.replace(">", " ").startswith(text_at.text.replace(">", " "))
+        assert scan(clean.replace("\n", "\r\n"), "a", dialect, with_code=True) == document
 
 
 def test_deep_nesting_is_refused():
@@ -44,7 +47,9 @@ RUNS = [
     "[", "`", "<", "{", "](", "[a](", "[a][", "![", "` ``", "`a ", "``a ", ":a:`b ", "<a ", '<a b="', "<!--",
     "<a b={", "{/*", "{`", '{"', "> ", "- ", " ", "\n", "a\n", "*a ", "(", "$$\n", "https://a.b/)", "[t](a.md) ",
     "<script>", "a:", ".. a:: b\n ", ".. _a", "```{a}\n", "::\n\n", "# a\n", "(a)=", "{#", "---\n", "\\", "'",
-    "== ==\nx\n\n", "+-+\n|a|\n|b|\n", "+-", "= ", "[a](b(",
+    "== ==\nx\n\n", "+-+\n|a|\n|b|\n", "+-", "= ", "[a](b(", ")[a", "`[", "] (a", "{{", "{%a", "`a`_ ", ".. _a:\n",
+    ".. _a: b/\n\na_ ", "<!-- sphinx-dynamo: ignore -->\n", "<!-- sphinx-dynamo: ignore -->\n<A>\n\n",
+    "<!-- sphinx-dynamo: ignore -->\n- a\n", '"source":[', "```\na\n```\n",
 ]  # fmt: skip
 SCAN_ALL = """
 import contextlib, sys
@@ -53,7 +58,7 @@ from sphinx_dynamo.parsing.markup.scan import scan
 for run in {runs!r}:
     print(repr(run), flush=True)
     with contextlib.suppress(InputError):
-        scan(run * (200_000 // len(run)), "a", sys.argv[1])
+        scan(run * (100_000 // len(run)), "a", sys.argv[1], with_code=True)
 print("done")
 """
 

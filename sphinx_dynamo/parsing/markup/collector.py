@@ -1,15 +1,45 @@
 """Gathers a scanner's results. Scanners work on UTF-8 bytes; this turns offsets into positions."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
-from sphinx_dynamo.model.document import Document, Heading, Link, LinkKind, Mistake, Use
+from sphinx_dynamo.model.document import (
+    TEMPLATE,
+    Code,
+    Document,
+    Heading,
+    Ignore,
+    Link,
+    LinkKind,
+    Mistake,
+    PathText,
+    Use,
+)
+from sphinx_dynamo.parsing.markup.ignores import IGNORE, rule_names, with_blocks
+
+type Span = tuple[int, int]
 
 BARE_URL = rb"https?://[^\s<>\"'`\\|\x00-\x1f]++"
 _SENTENCE_END = b".,:;!?*_~"
 _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 _MARK = re.compile(rb"(?:<!--|\{/\*)[\s/\\]*+sphinx[-_ .]?dynamo\s*+(?::|/?-->|\*/\})", re.I)
 """A region mark. Near misses count, so that they are refused and not passed over."""
+_TEMPLATE = re.compile(
+    rb"\{(?:\{(?<![\w}^\\]\{\{)[-<%\s]*+[\w.$][^{}\n]{0,200}+\}\}|%-?\s*+[a-z][^{}\n]{0,200}%\})"
+)
+_PATH_TEXT = re.compile(rb"[`*]*+([^\s`*<>\[\]./]*+[./][^\s`*<>\[\]]*+)[`*]*+")
+_QUOTE_MARKS = re.compile(rb"^[ \t]*+>", re.M)
+
+
+def link_name(name: str) -> str:
+    """A reference's name as Markdown and reStructuredText compare it."""
+    return " ".join(name.lower().split())
+
+
+def _bare_path(target: str) -> str:
+    """`/a/b` for `../a/b/#part`."""
+    return "/" + target.partition("#")[0].lstrip("./").rstrip("/")
 
 
 def blanked(part: bytes) -> bytes:
@@ -18,13 +48,21 @@ def blanked(part: bytes) -> bytes:
 
 
 class Collector:
-    def __init__(self, text: str, path: str) -> None:
+    def __init__(self, text: str, path: str, with_code: bool = False) -> None:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.data = text.encode()
         self.path = path
         self.document = Document.empty()
         self.tentative = False
+        self.with_code = with_code
+        self.code: list[Code] = []
+        self.link_names: set[str] = set()
+        self.rst_references: list[tuple[Span, Span]] = []
+        """The whole of each `name`_, and its name."""
+        self.rst_targets: dict[tuple[int, int], list[str]] = {}
+        """The names of each named target, by the position of its URL."""
+        self._ignores: list[Ignore] = []
         self._last = (0, 1, 1)
 
     def text(self, start: int, end: int) -> str:
@@ -53,6 +91,17 @@ class Collector:
         """Set further fields of the link that was recorded last."""
         self.document.links[-1] = self.document.links[-1]._replace(**fields)
 
+    def link_text(self, start: int, end: int) -> bool:
+        """Record the text of the last link if it spells the target. Returns whether it does."""
+        if not (match := _PATH_TEXT.fullmatch(self.data, start, end)):
+            return False
+        text = self.text(*match.span(1))
+        shown, target = _bare_path(text), _bare_path(self.document.links[-1].target)
+        if "/" in (shown, target) or not (target.endswith(shown) or shown.endswith(target)):
+            return False
+        self.amend_link(path_text=PathText(text, *self.position(match.start(1))))
+        return True
+
     def tentative_link(self, kind: str, start: int, end: int) -> None:
         """Record text that probably names a file. It is not checked, but `mv` mends it."""
         self.link(kind, start, end)
@@ -71,14 +120,10 @@ class Collector:
         self.link(LinkKind.URL, start, end)
 
     def mistake(
-        self,
-        whole: tuple[int, int],
-        target: tuple[int, int],
-        right: str | None,
-        certain: bool = True,
+        self, whole: Span, target: Span, right: str | None, problem: str, certain: bool = True
     ) -> None:
         """Record broken link markup. `right` is what to write in place of `whole`."""
-        mistake = Mistake(*self.position(whole[0]), right, certain)
+        mistake = Mistake(*self.position(whole[0]), right, certain, problem)
         self.link(LinkKind.SYNTAX, *target, self.text(*whole))
         self.amend_link(mistake=mistake)
 
@@ -92,15 +137,45 @@ class Collector:
         self.document.uses.append(use)
 
     def comment(self, start: int, end: int) -> None:
-        if _MARK.match(self.data, start, end):
+        """Record a comment if it is an `ignore` comment or a region mark."""
+        if ignore := IGNORE.match(self.data, start, end):
+            line, column = self.position(start)
+            last = line + ignore[0].rstrip().count(b"\n")
+            self._ignores.append(Ignore(line, column, rule_names(ignore), line, last))
+        elif _MARK.match(self.data, start, end):
             self.use("mark", start, end, {})
+
+    def inline_code(self, start: int, end: int) -> None:
+        """Record the content of a code span. Most are plain names, which nothing checks."""
+        if self.with_code and (b"/" in (content := self.data[start:end]) or b"." in content):
+            self.code.append(Code(content.decode("utf-8", "ignore"), *self.position(start), None))
+
+    def code_block(self, start: int, end: int, language: str) -> None:
+        """Record the content of a code block, from the first character of its first line."""
+        if not self.with_code:
+            return
+        content = self.data[start:end]
+        for _ in range(self.data.count(b">", self.data.rfind(b"\n", 0, start) + 1, start)):
+            content = _QUOTE_MARKS.sub(lambda marks: blanked(marks[0]), content)
+        if content.strip():
+            text = content.decode("utf-8", "ignore")
+            self.code.append(Code(text, *self.position(start), language.lower()))
+
+    def template_markup(self, data: bytes, is_prose: Callable[[int], bool]) -> None:
+        """Set TEMPLATE if such markup stands at an offset of `data` that `is_prose` accepts."""
+        if any(is_prose(match.start()) for match in _TEMPLATE.finditer(data)):
+            self.trait(TEMPLATE)
 
     def trait(self, trait: str) -> None:
         if trait not in self.document.traits:
             self.document.traits.append(trait)
 
-    def finish(self) -> Document:
+    def finish(self, is_rst: bool = False) -> Document:
         self.document.links.sort(key=lambda link: (link.line, link.column))
         self.document.headings.sort(key=lambda heading: heading.line)
         self.document.uses.sort(key=lambda use: (use.line, use.column))
-        return self.document
+        return self.document._replace(
+            ignores=with_blocks(self._ignores, self.data.decode(), is_rst) if self._ignores else (),
+            code=tuple(sorted(self.code, key=lambda code: (code.line, code.column))),
+            link_names=frozenset(self.link_names),
+        )

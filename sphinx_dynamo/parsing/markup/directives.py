@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from sphinx_dynamo.model.document import OBJECTS, OPAQUE, LinkKind, Toctree
-from sphinx_dynamo.parsing.markup.collector import Collector
-from sphinx_dynamo.parsing.markup.html import Span, scan_html
+from sphinx_dynamo.parsing.markup.collector import Collector, Span, link_name
+from sphinx_dynamo.parsing.markup.html import scan_html
 from sphinx_dynamo.parsing.markup.slugs import docutils_id
 
 
@@ -30,13 +30,14 @@ OWN_DIRECTIVES = frozenset((
     "support-matrix",
 ))  # fmt: skip
 TOCTREES = ("toctree", "nbgallery")
+_CODE_BLOCKS = ("code", "code-block", "sourcecode", "code-cell", "code-tab", "prompt")
 _CODE = frozenset((
-    "code", "code-block", "sourcecode", "code-cell", "code-tab", "literalinclude", "highlight",
+    *_CODE_BLOCKS, "literalinclude", "highlight",
     "math", "raw", *TOCTREES, "include", "mermaid", "graphviz", "digraph", "graph", "uml",
     "plantuml", "tikz", "doctest", "testcode", "testsetup", "testoutput", "testcleanup", "ipython",
     "jupyter-execute", "plot", "meta", "index", "image", "role", "default-role", "contents",
     "sectnum", "currentmodule", "py:currentmodule", "tabularcolumns", "unicode", "date", "title",
-    "prompt", "youtube", "codeauthor", "sectionauthor", "moduleauthor", "tableofcontents",
+    "youtube", "codeauthor", "sectionauthor", "moduleauthor", "tableofcontents",
 ))  # fmt: skip
 _PROSE = frozenset((
     "admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "tip",
@@ -67,6 +68,7 @@ _REFERENCE_TYPES = {
     "any": LinkKind.ANY,
     "myst": LinkKind.LINK,
 }
+CODE_ROLES = (b"file", b"samp", b"code", b"command", b"literal")
 DEFAULT_ROLE = ""
 _ROLES = {
     DEFAULT_ROLE: LinkKind.DEFAULT_ROLE,
@@ -116,6 +118,7 @@ def record_directive(out: Collector, directive: Directive) -> None:
         out.trait(OBJECTS)
     if label := options.get("name"):
         out.document.labels.append(label)
+        out.link_names.add(link_name(label))
     if name == "math" and (label := options.get("label") or label):
         record_equation(out, label)
     if argument[0] < argument[1] and (kind := _argument_kind(name, options)):
@@ -184,6 +187,13 @@ def record_code_body(out: Collector, directive: Directive, body: bytes, base: in
             out.amend_link(toctree=toctree)
 
 
+def code_language(out: Collector, directive: Directive) -> str | None:
+    """The language of a directive that shows its content as code. None for any other."""
+    if directive.name not in _CODE_BLOCKS:
+        return None
+    return "".join(out.text(*directive.argument).split()[:1])
+
+
 def is_glob_entry(entry: str) -> bool:
     return "://" not in entry and not {"*", "?", "["}.isdisjoint(entry)
 
@@ -198,7 +208,10 @@ def record_role(out: Collector, name: str, start: int, end: int) -> None:
         kind = LinkKind.URL if name.startswith("bdg-link") else LinkKind.ANY
         out.link(kind, *_target_span(out.data, start, end if tooltip < 0 else tooltip))
     elif name in _ROLES and not out.data.startswith(b"!", start):
-        out.link(_ROLES[name], *_target_span(out.data, start, end))
+        target = _target_span(out.data, start, end)
+        out.link(_ROLES[name], *target)
+        if target[0] > start:
+            out.link_text(start, start + len(out.data[start : target[0] - 1].rstrip()))
 
 
 def _target_span(data: bytes, start: int, end: int) -> Span:

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sphinx_dynamo.model.document import Document, LinkKind
-from sphinx_dynamo.parsing.markup.collector import Collector
-
-Span = tuple[int, int]
+from sphinx_dynamo.parsing.markup.collector import Collector, Span
 
 _TOKEN = re.compile(
     rb"""(?P<comment><!--.*?(?:-->|\Z))

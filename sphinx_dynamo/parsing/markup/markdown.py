@@ -2,25 +2,27 @@
 
 import re
 from bisect import bisect_right
+from itertools import takewhile
 from typing import Any
 
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.parsing.markup.collector import BARE_URL, Collector, blanked
+from sphinx_dynamo.parsing.markup.collector import BARE_URL, Collector, Span, blanked, link_name
 from sphinx_dynamo.parsing.markup.commonmark import PAGE_PARSER, Events
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
-from sphinx_dynamo.parsing.markup.html import Span, scan_html
+from sphinx_dynamo.parsing.markup.html import scan_html
+from sphinx_dynamo.parsing.markup.markdown_mistakes import Reference, find_mistakes
 
 _DESTINATION = rb"[\s>]*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]++|\\.?)*+))"
 _INLINE_DESTINATION = re.compile(rb"\]\(" + _DESTINATION)
 _DEFINITION = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:" + _DESTINATION, re.S)
 _BARE_URL = re.compile(BARE_URL)
-_SPACED_LINK = re.compile(
-    rb"\]\(([^()\[\]<>\"\n]{1,300}\.(?:mdx?|rst|html|pdf|png|jpe?g|svg|gif)(?:#[\w-]+)?)\)"
-)
-_REFERENCE_LABEL = re.compile(rb"\]\[([A-Za-z][\w -]{2,60}|\d{1,3})\](?![\[(:])")
-_REFERENCE_TEXT = re.compile(rb"(?<![^\s(*_!])\[([^\[\]\n]+)\Z")
-_LINE_START = re.compile(rb"(?:\A|\n)[\s>#*+-]*\Z")
+_PATH_LIKE = re.compile(rb"/\w|\w\.[A-Za-z]\w*+(?:#|\Z)|\A#\w")
 _RST_LINK = re.compile(rb"`([^`<]*[^`<>\s])[\s>]*+<([^`<>\s]+)>`__?(?!\w)")
+
+
+def language(info: str) -> str:
+    """The language in a fence's info string, such as `bash title="Run"`."""
+    return re.split(r"[^\w+-]", info.lstrip(" {."), maxsplit=1)[0]
 
 
 class MarkdownScanner:
@@ -30,18 +32,30 @@ class MarkdownScanner:
         self.out = out
         self._markup: list[Span] = []
         """The spans that are not running text: code, links and raw HTML."""
-        self._defined: set[str] = set()
-        self._undefined: list[tuple[Span, Span]] = []
+        self._definitions: list[tuple[str, Span, bool]] = []
+        """The name and destination of each definition, and whether it is tentative."""
+        self.used_names: set[str] = set()
+        self._undefined: list[Reference] = []
 
     def scan_file(self) -> None:
         data = self.out.data
         if front := FRONT_MATTER.match(data):
             data = blanked(front[0]) + data[front.end() :]
         self.scan(self.mask(data), 0)
-        # A directive's content is parsed apart from the definitions that it may use.
+        self._match_definitions()
+
+    def _match_definitions(self) -> None:
+        """Done last, since a directive's content is parsed apart from the rest of the file."""
+        out, defined = self.out, {name for name, _, _ in self._definitions}
         for whole, label in self._undefined:
-            if self.out.text(*label).lower() not in self._defined:
-                self.out.mistake(whole, label, None)
+            if link_name(name := out.text(*label)) not in defined:
+                out.mistake(whole, label, None, f"is shown as text: nothing defines [{name}]")
+        for name, destination, is_tentative in self._definitions:
+            is_used = name in self.used_names
+            # Unused, `[0.5, 1.0]: 31` and `[//]: # (a comment)` are not meant as links.
+            if is_used or _PATH_LIKE.search(out.data[slice(*destination)]):
+                out.link(LinkKind.DEFINITION, *destination)
+                out.amend_link(tentative=is_tentative, is_unused=not is_used)
 
     def mask(self, data: bytes) -> bytes:
         """Rewrite the dialect's own syntax as CommonMark of the same length."""
@@ -52,7 +66,7 @@ class MarkdownScanner:
         outer, self._markup = self._markup, []
         text = data.decode()
         events: Events = PAGE_PARSER.events_with_range(text)
-        take = self._markup.append
+        take, with_code = self._markup.append, self.out.with_code
         # The hottest loop of `check`: most events must leave it after one or two tests.
         for event, span in events:
             if "Text" in event or "End" in event:
@@ -64,13 +78,15 @@ class MarkdownScanner:
             elif "Code" in event:
                 first, last = span["start"], span["end"]
                 take((base + first, base + last))
+                if with_code:
+                    self.code_span(base + first, base + last)
                 if data[first - 1] in b"}:" or data[last : last + 1] == b"_":
                     self.decorated_code(base + first, base + last)
             elif "InlineHtml" in event:
                 take((base + span["start"], base + span["end"]))
                 self._html(*self._markup[-1])
         if b"]:" in data:
-            self._definitions(text, base)
+            self._read_definitions(text, base)
         self._markup.sort()
         self.scan_running_text(data, base)
         self._markup = outer
@@ -83,21 +99,11 @@ class MarkdownScanner:
         for match in _BARE_URL.finditer(data):
             if self.is_running_text(base + match.start()):
                 self.out.bare_url(base + match.start(), base + match.end())
-        for match in _SPACED_LINK.finditer(data):
-            if b" " in match[1] and self._link_text(data, match.start(), base):
-                span = (base + match.start(1), base + match.end(1))
-                self.out.mistake(span, span, self.out.text(*span).strip().replace(" ", "%20"))
-        for match in _REFERENCE_LABEL.finditer(data):
-            text = self._link_text(data, match.start(), base)
-            if text and not self.out.tentative and _is_surely_a_reference(text, match[1]):
-                whole = (base + text.start(), base + match.end())
-                self._undefined.append((whole, (base + match.start(1), base + match.end(1))))
-
-    def _link_text(self, data: bytes, close: int, base: int) -> re.Match[bytes] | None:
-        if not self.is_running_text(base + close):
-            return None
-        opening = data.rfind(b"[", max(close - 200, 0), close)
-        return _REFERENCE_TEXT.match(data, opening, close) if opening >= 0 else None
+        if b"{{" in data or b"{%" in data:
+            self.out.template_markup(data, lambda offset: self.is_running_text(base + offset))
+        references = find_mistakes(self.out, data, base, self.is_running_text)
+        if not self.out.tentative:
+            self._undefined += references
 
     def _start(self, start: Any, first: int, last: int, events: Events, base: int) -> None:
         if start == "HtmlBlock":
@@ -110,7 +116,9 @@ class MarkdownScanner:
         elif "CodeBlock" in start:
             self._markup.append((first, last))
             style = start["CodeBlock"]
-            if style != "Indented":
+            if style == "Indented":
+                self.out.code_block(first, last, "")
+            else:
                 self.fence(style["Fenced"], first, events, base)
 
     def _html(self, first: int, last: int, headings: bool = False) -> None:
@@ -123,13 +131,24 @@ class MarkdownScanner:
         self.out.link(kind, *target, code)
 
     def fence(self, info: str, start: int, events: Events, base: int) -> None:
-        """Called at the start of a fenced block, whose content comes next in `events`."""
+        """Read a fenced block, whose content comes next in `events`."""
+        if not self.out.with_code:
+            return
+        spans = [span for _, span in takewhile(lambda pair: "End" not in pair[0], events)]
+        if spans:
+            self.out.code_block(base + spans[0]["start"], base + spans[-1]["end"], language(info))
+
+    def code_span(self, start: int, end: int) -> None:
+        data = self.out.data
+        ticks = end - start - len(data[start:end].lstrip(b"`"))
+        self.out.inline_code(start + ticks, end - ticks)
 
     def decorated_code(self, start: int, end: int) -> None:
         """Read a code span that is part of a role, or of a reStructuredText link."""
         if self.out.data[end : end + 1] == b"_" and (rst := _RST_LINK.match(self.out.data, start)):
             right = f"[{self.out.text(*rst.span(1))}]({self.out.text(*rst.span(2))})"
-            self.out.mistake(rst.span(), rst.span(2), right)
+            problem = "is shown as text: it is reStructuredText, not Markdown"
+            self.out.mistake(rst.span(), rst.span(2), right, problem)
 
     def _inline(self, events: Events, base: int, nesting: int = 0) -> tuple[str, int, bool]:
         """Read to the end of a heading or link: its text, its last offset, whether it is code."""
@@ -150,6 +169,8 @@ class MarkdownScanner:
                 is_code = True
                 self._markup.append((first, end))
                 self.decorated_code(first, end)
+                if self.out.with_code:
+                    self.code_span(first, end)
             elif "InlineHtml" in event:
                 self._html(first, end)
             elif "Start" in event:
@@ -164,7 +185,7 @@ class MarkdownScanner:
     def _link(
         self, start: Any, first: int, last: int, events: Events, base: int, nesting: int = 0
     ) -> str:
-        inside = len(self._markup)
+        out, inside, code_before = self.out, len(self._markup), len(self.out.code)
         text, text_end, is_code = self._inline(events, base, nesting)
         self._markup[inside:] = [(first, last)]
         details = start.get("Link") or start["Image"]
@@ -174,34 +195,27 @@ class MarkdownScanner:
             self.out.link(kind if names_file else LinkKind.URL, first + 1, last - 1)
         elif details["link_type"] == "Inline":
             match = _INLINE_DESTINATION.search(self.out.data, max(text_end, first), last - 1)
-            if match:
+            span = match.span(match.lastindex or 0) if match else (first, first)
+            if span[0] < span[1]:
                 is_code = is_code or ("_" in text and " " not in text) or text.endswith("()")
-                span = match.span(match.lastindex or 0)
                 self.inline_link(kind, span, text if is_code else "", last)
+                if kind == LinkKind.LINK and out.link_text(first + 1, text_end):
+                    del out.code[code_before:]  # it is checked and mended with its link
+            elif match and (text.strip() or kind == LinkKind.IMAGE):  # a badge may lead nowhere
+                out.mistake((first, last), span, None, "leads nowhere: its destination is empty")
         elif details["link_type"] != "Email":
+            self.used_names.add(link_name(details["id"]))
             line, column = self.out.position(first)
             use = Link(LinkKind.REFERENCE, details["dest_url"], line, column)
             self.out.document.links.append(use)
+        if out.code and "//" in details["dest_url"]:
+            del out.code[code_before:]  # a path in it belongs to the place that it links to
         return text
 
-    def _definitions(self, text: str, base: int) -> None:
+    def _read_definitions(self, text: str, base: int) -> None:
         for label, definition in PAGE_PARSER.reference_definitions(text).items():
-            self._defined.add(label.lower())
             span = (base + definition["span"]["start"], base + definition["span"]["end"])
             self._markup.append(span)
             if match := _DEFINITION.match(self.out.data, *span):
-                self.out.link(LinkKind.DEFINITION, *match.span(match.lastindex or 0))
-
-
-def _is_surely_a_reference(text: re.Match[bytes], label: bytes) -> bool:
-    """True for `[the guide][guide]`; false for `[a-z][0-9]`, `[INFO][main]`, `[fix][core] A`."""
-    if re.fullmatch(rb"(?:\w-\w)+[\w-]?", label) or text[1].isdigit():
-        return False
-    if b" " in text[1].strip() and not text[1][:1].isdigit() and label[:1].islower():
-        return True
-    line_start = _LINE_START.search(text.string[max(text.start() - 20, 0) : text.start()])
-    after = text.end() + len(label) + 3
-    is_tag = line_start and text.string[after : after + 1] == b" "
-    if label.isdigit():
-        return b" " in text[1].strip() and text[1].replace(b" ", b"").isalpha()
-    return label.islower() and text[1].isalpha() and not text[1].isupper() and not is_tag
+                destination = match.span(match.lastindex or 0)
+                self._definitions.append((link_name(label), destination, self.out.tentative))

@@ -3,10 +3,9 @@
 import re
 
 from sphinx_dynamo.model.document import OPAQUE, LinkKind
-from sphinx_dynamo.parsing.markup.collector import Collector, blanked
+from sphinx_dynamo.parsing.markup.collector import Collector, Span, blanked
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
-from sphinx_dynamo.parsing.markup.html import Span
-from sphinx_dynamo.parsing.markup.markdown import MarkdownScanner
+from sphinx_dynamo.parsing.markup.markdown import MarkdownScanner, language
 
 COMPONENT = 0
 """The level of a `Heading` that stands for a titled component."""
@@ -19,6 +18,7 @@ _PLAIN = re.compile(
     rb"(?:[^`<{\\\n]++|`[^`\n]++`(?!`)|\\[^\n]?|<(?![A-Za-z/!])"
     rb"|\n(?!(?:[ \t>]|[-*+] |\d+[.)] )*+(?:```|~~~)|import |export ))*+"
 )
+_QUOTE = re.compile(rb"[ \t>]*+")
 _TICKS = re.compile(rb"`+")
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n|\Z")
 _TAG = re.compile(rb"<(/?)([A-Za-z][\w.-]*+)(?=[\s/>])")
@@ -78,6 +78,8 @@ class MdxScanner(MarkdownScanner):
                     self._record_tentative(_IMPORT, LinkKind.MODULE, at, end)
                     self._imported.update(names)
                     self._watched_tags.update(name.encode() for name in names)
+                elif self.out.with_code:
+                    self._code_block(data, block, end)
                 masked[at:end], at = b" " * (end - at), max(end, at + 1)
             plain = _PLAIN.match(data, at)
             start = plain.end() if plain else at
@@ -92,6 +94,13 @@ class MdxScanner(MarkdownScanner):
         parts = _INDENT.split(masked)
         parts[1::3], parts[2::3] = parts[2::3], parts[1::3]
         return b"".join(parts)
+
+    def _code_block(self, data: bytes, opening: re.Match[bytes], end: int) -> None:
+        start = data.find(b"\n", opening.end(), end) + 1
+        if start and (lead := _QUOTE.match(data, start)):
+            info = self.out.text(opening.end(), start)
+            first = lead.end() if b">" in opening[0] else start
+            self.out.code_block(first, data.rfind(b"\n", 0, end), language(info))
 
     def heading(self, level: int, text: str, offset: int) -> None:
         text = text.replace(_FILLER, "")

@@ -4,12 +4,14 @@ import re
 
 from sphinx_dynamo.model.document import OPAQUE, ORPHAN, LinkKind
 from sphinx_dynamo.model.finding import InputError, Place
-from sphinx_dynamo.parsing.markup.collector import Collector, blanked
+from sphinx_dynamo.parsing.markup.collector import Collector, Span, blanked, link_name
 from sphinx_dynamo.parsing.markup.commonmark import Events
 from sphinx_dynamo.parsing.markup.directives import (
+    CODE_ROLES,
     Body,
     Directive,
     body_kind_of,
+    code_language,
     prose_options,
     record_code_body,
     record_directive,
@@ -17,7 +19,6 @@ from sphinx_dynamo.parsing.markup.directives import (
     record_role,
 )
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
-from sphinx_dynamo.parsing.markup.html import Span
 from sphinx_dynamo.parsing.markup.markdown import MarkdownScanner
 from sphinx_dynamo.parsing.markup.rst import scan_rst
 
@@ -34,10 +35,14 @@ _VALUE = rb"""[ \t]*+("[^"\n]*+"|'[^'\n]*+'|(?:\S++|[ \t]++(?=[^\s#]))*+).*+"""
 _COLON_OPTION = re.compile(rb"[ \t]*:([\w-]+):%b(?:\n|\Z)" % _VALUE)
 _YAML_OPTIONS = re.compile(rb"-{3,}[ \t]*\n((?:.*+\n)*?)-{3,}[ \t]*(?:\n|\Z)")
 _YAML_OPTION = re.compile(rb"^([\w-]+):" + _VALUE, re.M)
+_NOT_PLAIN = re.compile(rb"""\#|[|>][-+]?[ \t]*\n|"[^"\\\n]*+\\|'[^'\n]*+''""")
+"""A YAML value that is not the text as written: a comment, a block, or one with escapes.
+Such an option counts as empty."""
 _ORPHAN = re.compile(rb"""^["']?orphan["']? *:(?! *["']?(?i:false|no)\b)""", re.M)
 _SUBSTITUTED_LINK = re.compile(rb"\]\(([^\s()\\]++)")
 _ROLE_NAME = re.compile(rb"(?<!\\)\{([\w+:.-]+)\}\Z|(?<![\w`]):(doc|ref):\Z")
 _LABEL = re.compile(rb"^(?:[ \t>]|[-*+] )*+\(([^\n]+)\)=[ \t]*$", re.M)
+_BRACKETED = re.compile(rb"\[([^\[\]]{1,999}+)\](?!:)")
 _EXTERNAL = re.compile(rb"\{(?:[^{}\n]{0,200} )?\.external[ }]")
 """Says that a link leads to something that Sphinx does not build."""
 _ID_ATTRIBUTE = re.compile(rb"\{(?:[^{}\n#]{0,200} )?#([\w:.-]+)[^{}\n]{0,200}\}")
@@ -77,9 +82,21 @@ class MystScanner(MarkdownScanner):
             for match in pattern.finditer(data) if hint in data else ():
                 if self.is_running_text(base + match.start(1)):
                     self.out.document.labels.append(match[1].decode(errors="ignore").strip())
+        unmasked = self._unmasked[-1]
+        for match in _COMMENT.finditer(unmasked) if b"sphinx-dynamo" in unmasked else ():
+            if self.is_running_text(base + match.start(2)):
+                self.out.comment(base + match.start(2), base + match.end(2))
+        if len(self._unmasked) > 1:  # the parser did not see the definitions outside a directive
+            self.used_names.update(link_name(x.decode()) for x in _BRACKETED.findall(data))
         braces = re.finditer(rb"\{\{", data) if b"{{" in data else ()
         if any(self.is_running_text(base + match.start()) for match in braces):
             self.out.trait(OPAQUE)  # a substitution may hold anything
+
+    def code_span(self, start: int, end: int) -> None:
+        data = self.out.data
+        role = data[start - 1] in b"}:" and _ROLE_NAME.search(data, max(start - 60, 0), start)
+        if not role or role[1] in CODE_ROLES:
+            super().code_span(start, end)
 
     def decorated_code(self, start: int, end: int) -> None:
         super().decorated_code(start, end)
@@ -93,7 +110,8 @@ class MystScanner(MarkdownScanner):
                 record_role(self.out, role[1].decode(), *content)
             else:
                 right = f"{{{role[2].decode()}}}{self.out.text(start, end)}"
-                self.out.mistake((role.start(), end), content, right)
+                problem = "is shown as text: it is reStructuredText, not MyST"
+                self.out.mistake((role.start(), end), content, right, problem)
 
     def inline_link(self, kind: str, target: Span, code: str, end: int) -> None:
         out = self.out
@@ -109,6 +127,8 @@ class MystScanner(MarkdownScanner):
         if opening is None:
             if out.data.startswith(b":", start):  # a plain colon fence is a container of prose
                 self._scan_nested(*self._content(events, base), start, Body.PROSE)
+            else:
+                super().fence(info, start, events, base)
             return
         body, offset = self._content(events, base)
         options, length = ({}, 0) if opening[1] == b"eval-rst" else _options(body, offset)
@@ -122,6 +142,8 @@ class MystScanner(MarkdownScanner):
             scan_rst(out, body, offset)
         elif body_kind is Body.CODE:
             record_code_body(out, directive, body, offset)
+            if (language := code_language(out, directive)) is not None:
+                out.code_block(offset, offset + len(body), language)
         else:
             if directive.name not in ("figure", "button-link", "button-ref"):
                 self._scan_nested(opening[2], opening.start(2), start, body_kind)
@@ -166,6 +188,9 @@ def _options(body: bytes, base: int) -> tuple[dict[str, Span], int]:
             length = option.end()
     options = {}
     for match in matches:
+        if _NOT_PLAIN.match(body, match.start(2)):
+            options[match[1].decode()] = (base + match.start(2),) * 2
+            continue
         is_quoted = len(match[2]) > 1 and match[2][0] == match[2][-1] and match[2][0] in b"\"'"
         span = (base + match.start(2) + is_quoted, base + match.end(2) - is_quoted)
         options[match[1].decode()] = span

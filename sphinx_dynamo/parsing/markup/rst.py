@@ -6,19 +6,18 @@ from functools import cached_property
 from itertools import accumulate
 
 from sphinx_dynamo.model.document import ORPHAN, LinkKind
-from sphinx_dynamo.parsing.markup.collector import BARE_URL, Collector, blanked
+from sphinx_dynamo.parsing.markup.collector import Collector, Span, blanked, link_name
 from sphinx_dynamo.parsing.markup.directives import (
-    DEFAULT_ROLE,
     TOCTREES,
     Body,
     Directive,
     body_kind_of,
+    code_language,
     prose_options,
     record_code_body,
     record_directive,
-    record_role,
 )
-from sphinx_dynamo.parsing.markup.html import Span
+from sphinx_dynamo.parsing.markup.rst_inline import INLINE, is_url, record_inline
 from sphinx_dynamo.parsing.markup.rst_tables import Cell, cells, rows, table_at
 
 _TABLE_STARTS, _MAX_TABLE_NESTING = (b"+-", b"==", b"= "), 3
@@ -28,20 +27,8 @@ _TARGET = re.compile(rb"\.\.[ \t]+_(?:`([^`]+)`|((?:[^:\\]|\\.|:(?![ \t]|$))++))
 _OPTION = re.compile(rb"[ \t]+:([^:\s][^:]*):(?:[ \t]++|$)")
 _ADORNMENT = re.compile(rb"([!-/:-@\[-`{-~])\1*+")
 _TOP_FIELD = re.compile(rb":[\w-]+:(?:[ \t]|$)")
-_WITHIN_PARAGRAPH = rb"(?:[^`\n\\]++|\\.|\n(?![ \t]*+\n))++"
-_INLINE = re.compile(
-    rb"""(?<![^\s\-:/'"<(\[{|\x80-\xff])(?:"""  # what may stand before inline markup
-    rb"``(?=\S)(?:[^`\n]++|`(?!`(?!`))|\n(?![ \t]*+\n))*+(?:``)?"
-    rb"|(?::(?P<role>[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}):|(?P<target>_))?"
-    rb"`(?=\S)(?P<content>" + _WITHIN_PARAGRAPH + rb")(?<=\S)`(?P<after>__?|:[\w-]+:)?"
-    rb"|(?P<url>" + BARE_URL + rb"))"
-    rb"|(?<![\w\]\\])(?P<image>!)?\[(?P<text>[^\[\]\n]{0,300}+(?:\n[^\[\]\n]{1,300}+)?)\]"
-    rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\)"""
-)
 _PROSE = re.compile(rb"[^\s/]++ [^\s/]++ [^\s/]++ ")
 """A sentence. Below `.. _note:`, a typo for `.. note::`, docutils takes it for a URL."""
-_EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
-_PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
 _TITLE_MARKUP = re.compile(
     r":[\w:+-]+:(?=`)|(?<!\s)\s*+<[^<>`]*>(?=`)|`_{0,2}|\*\*?(?=\S)|(?<=\S)\*\*?|\\"
 )
@@ -50,11 +37,6 @@ _TITLE_MARKUP = re.compile(
 def scan_rst(out: Collector, data: bytes, base: int) -> None:
     """Scan text that starts at the offset `base` of the file."""
     _Scanner(out, data, base).scan()
-
-
-def _is_url(target: bytes) -> bool:
-    """Whether a target is a URL, and not another target's name or an e-mail address."""
-    return b"/" in target or not (target.endswith(b"_") or b"@" in target)
 
 
 class _Scanner:
@@ -67,6 +49,8 @@ class _Scanner:
         self.unknown: list[Span] = []
         self.styles: list[tuple[int, bool]] = []
         self.at_top = not table_depth
+        self.chain: tuple[list[str], int] = ([], 0)
+        """The names of the last run of targets with no URL, and the offset at which it ends."""
 
     def scan(self) -> None:
         index, opens_block, was_tentative = 0, True, self.out.tentative
@@ -78,14 +62,16 @@ class _Scanner:
             index, opens_block = self._line(index, opens_block)
         unknown = iter(self.unknown)
         start, end = next(unknown, (-1, -1))
-        for match in _INLINE.finditer(self.prose):
+        for match in INLINE.finditer(self.prose):
             while 0 <= end <= match.start():
                 start, end = next(unknown, (-1, -1))
             # Across the lines of a grid table, a match would take in the neighbouring cells.
             in_cells = b"\n" in match[0] and b"|" in match[0]
             self.out.tentative = was_tentative or in_cells or start <= match.start() < end
-            self._inline(match)
+            record_inline(self.out, match, self.base)
         self.out.tentative = was_tentative
+        if b"{{" in self.prose or b"{%" in self.prose:
+            self.out.template_markup(re.sub(rb"`[^`\n]++`", b"", self.prose), lambda _: True)
 
     def _in_unknown(self, offset: int) -> bool:
         return bool(self.unknown) and offset < self.unknown[-1][1]
@@ -114,8 +100,14 @@ class _Scanner:
                 return end, True
         if line.endswith(b"::") and not self._text(index + 1):
             end = self._block_end(index, len(line[:column].expandtabs()))
+            self._code_block(index + 1, end, "")
             return self._drop(index + 1, end), True
         return index + 1, False
+
+    def _code_block(self, first: int, end: int, language: str) -> None:
+        if not self.table_depth:  # in the file, a cell's lines have other cells between them
+            start, stop = self.starts[first], min(self.starts[end], len(self.data))
+            self.out.code_block(self.base + start, self.base + stop, language)
 
     def _text(self, index: int) -> bytes:
         return self.lines[index] if 0 <= index < len(self.lines) else b""
@@ -218,18 +210,31 @@ class _Scanner:
             return self._directive(index, depth, directive)
         if target := _TARGET.match(line, column):
             end = self._paragraph_end(index, depth)
-            start, stop = self._span(index, target.end(), end)
-            if start == stop and target.lastindex:
-                self.out.document.labels.append(target[target.lastindex].decode(errors="ignore"))
-            elif _is_url(url := self.out.data[start:stop]) and url and not _PROSE.match(url):
-                self.out.link(LinkKind.URL, start, stop)
-                self.out.amend_link(is_named_target=True)
+            self._target(index, target, *self._span(index, target.end(), end))
             return self._drop(index, end)
         if line.startswith(b".. [", column) or (
             len(line) == column + 2 and not self._text(index + 1)
         ):
             return index + 1  # a footnote is prose; an empty comment hides nothing
+        self.out.comment(*self._span(index, column, self._paragraph_end(index, depth)))
         return self._drop(index, self._block_end(index, depth))
+
+    def _target(self, index: int, target: re.Match[bytes], start: int, stop: int) -> None:
+        """Record `.. _name: URL`, whose URL lies between two offsets of the file."""
+        out, (chained, chain_end) = self.out, self.chain
+        name = target[target.lastindex].decode(errors="ignore") if target.lastindex else "_"
+        follows = chained and not self.data[chain_end : self.starts[index]].strip()
+        names = chained if follows else []
+        names.append(link_name(name.replace("\\", "")))
+        out.link_names.add(names[-1])
+        self.chain = (names if start == stop else [], self.starts[index + 1])
+        if start == stop and target.lastindex:
+            out.document.labels.append(name)
+        elif is_url(url := out.data[start:stop]) and url and not _PROSE.match(url):
+            out.link(LinkKind.URL, start, stop)
+            out.amend_link(is_named_target=True)
+            if name != "_":
+                out.rst_targets[out.position(start)] = names
 
     def _directive(self, index: int, depth: int, match: re.Match[bytes]) -> int:
         name, self.at_top = match[1].decode().lower(), self.at_top and match[1] == b"meta"
@@ -251,6 +256,8 @@ class _Scanner:
             first, end = head_end if fields else argument_end, self._block_end(index, depth)
             body = self.data[self.starts[first] : self.starts[end]]
             record_code_body(self.out, directive, body, self.base + self.starts[first])
+            if (language := code_language(self.out, directive)) is not None:
+                self._code_block(first, end, language)
             return self._drop(index, end, keep=prose_options(directive))
         if body_kind is Body.UNKNOWN and not self._in_unknown(self.starts[index]):
             self.unknown.append((self.starts[index], self.starts[self._block_end(index, depth)]))
@@ -258,35 +265,3 @@ class _Scanner:
             return self._drop(index, head_end)
         self._drop(ends[0], head_end, keep=prose_options(directive))
         return head_end if fields else index + 1
-
-    def _inline(self, match: re.Match[bytes]) -> None:
-        out = self.out
-
-        def span(group: str | int) -> Span:
-            return self.base + match.start(group), self.base + match.end(group)
-
-        after = match["after"] or b""
-        if match["url"]:
-            out.bare_url(*span("url"))
-        elif match["destination"]:
-            if match["image"]:
-                right = f".. image:: {out.text(*span('destination'))}"
-                out.mistake(span(0), span("destination"), right, certain=False)
-            elif _PATH_LIKE.match(match["destination"]):
-                title = re.sub("[`*]", "", out.text(*span("text")))  # links cannot hold markup
-                right = f"`{title} <{out.text(*span('destination'))}>`__".replace("` <", "`<")
-                start, end = match.span()
-                around = match.string[max(start - 1, 0) : start] + match.string[end : end + 1]
-                out.mistake(span(0), span("destination"), right, not re.search(rb"[\w*`]", around))
-        elif match["target"]:
-            out.document.labels.append(out.text(*span("content")))
-        elif role := match["role"] or after[1:-1]:
-            record_role(out, role.decode().lower(), *span("content"))
-        elif match["content"] and not after:
-            record_role(out, DEFAULT_ROLE, *span("content"))
-        elif after and (embedded := _EMBEDDED.search(match["content"])):
-            start = span("content")[0]
-            if _is_url(embedded[1]):
-                title = match["content"][: embedded.start()].strip().decode(errors="ignore")
-                code = title if re.fullmatch(r"\w+(?:_\w+|\(\))", title[:200]) else ""
-                out.link(LinkKind.URL, start + embedded.start(1), start + embedded.end(1), code)

@@ -19,6 +19,7 @@ lazy from sphinx_dynamo.parsing.markup.mdx import MdxScanner
 lazy from sphinx_dynamo.parsing.markup.myst import MystScanner
 lazy from sphinx_dynamo.parsing.markup.notebook import scan_notebook
 lazy from sphinx_dynamo.parsing.markup.rst import scan_rst
+lazy from sphinx_dynamo.parsing.markup.rst_names import match_names
 
 DIALECTS = {".md": GITHUB, ".markdown": GITHUB, ".mdx": MDX, ".rst": RST}
 """How files outside any site are read, by suffix."""
@@ -28,8 +29,9 @@ def dialect_of(path: str) -> str | None:
     return DIALECTS.get(paths.suffix(path))
 
 
-def scan(text: str, path: str, dialect: str) -> Document:
-    out = Collector(text, path)
+def scan(text: str, path: str, dialect: str, with_code: bool = False) -> Document:
+    """`Document.code` is filled only on request, since few files need it and it takes time."""
+    out = Collector(text, path, with_code)
     if dialect == RST:
         scan_rst(out, out.data, 0)
     elif dialect == MYST:
@@ -44,4 +46,6 @@ def scan(text: str, path: str, dialect: str) -> Document:
         MdxScanner(out).scan_file()
     else:
         MarkdownScanner(out).scan_file()
-    return out.finish()
+    if out.rst_references or out.rst_targets:
+        match_names(out)
+    return out.finish(is_rst=dialect == RST)
