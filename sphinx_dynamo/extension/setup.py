@@ -1,6 +1,7 @@
 """Connects every part of the extension to Sphinx."""
 
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 from sphinx_dynamo.extension.catalog.setup import setup_catalog
 from sphinx_dynamo.extension.configuration import setup_configuration
@@ -8,6 +9,7 @@ from sphinx_dynamo.extension.links.checking import setup_checking
 from sphinx_dynamo.extension.links.reading import setup_reading
 from sphinx_dynamo.extension.matrix.setup import setup_matrix
 from sphinx_dynamo.extension.state import setup_state
+from sphinx_dynamo.extension.translation import setup_translation
 from sphinx_dynamo.sites.sphinx.sources import MARKDOWN_EXTENSIONS
 
 
@@ -22,3 +24,12 @@ def setup_extension(app: Sphinx) -> None:
     setup_checking(app)
     setup_catalog(app)
     setup_matrix(app)
+    setup_translation(app)
+    app.connect("config-inited", _show_alerts_as_notes)
+
+
+def _show_alerts_as_notes(app: Sphinx, config: Config) -> None:
+    """A page reads alike on GitHub and on the site, where `> [!NOTE]` would be a quotation."""
+    enabled = getattr(config, "myst_enable_extensions", None)
+    if isinstance(enabled, set | frozenset | list | tuple):
+        config.myst_enable_extensions = {*enabled, "alert"}

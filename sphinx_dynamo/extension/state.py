@@ -30,7 +30,7 @@ Conditions = tuple[tuple[str, str], ...]
 
 
 class Destination(NamedTuple):
-    kind: Literal["page", "url", "download", "image", "output", "text"]
+    kind: Literal["page", "url", "source", "download", "image", "output", "text"]
     target: str = ""
     """A document name, a URL, a path from the source folder, or a path in the output."""
     fragment: str = ""

@@ -13,6 +13,7 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.osutil import copyfile
 
 from sphinx_dynamo.extension.state import current_record, project_of, records, site_root
+from sphinx_dynamo.extension.translation import IS_VIEW
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.workspace.cache import query
@@ -79,6 +80,7 @@ def _as_data(markup: SphinxDirective | SphinxRole, shown: list[nodes.Node]) -> l
         markup.set_source_info(node)
         if isinstance(node, nodes.Element):
             node["support_smartquotes"] = False  # or `--flag` would get a dash
+            node[IS_VIEW] = True
     return shown
 
 

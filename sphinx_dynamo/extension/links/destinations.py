@@ -150,7 +150,7 @@ def _on_host(site: BuiltSite, path: str, outcome: Outcome) -> Destination:
         query=query,
         fragment=fragment if outcome.kind == ELSEWHERE else outcome.fragment,
     )
-    return Destination("url", url)
+    return Destination("source", url)
 
 
 @query

@@ -1,6 +1,7 @@
 """Takes each page's links and ids from its doctree, as Sphinx reads it."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -23,6 +24,7 @@ from sphinx_dynamo.extension.state import (
     Conditions,
     current_record,
 )
+from sphinx_dynamo.extension.translation import is_translated
 from sphinx_dynamo.links.resolver import is_template
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Address, Route, unescaped
@@ -51,17 +53,35 @@ class RecordingTocTree(TocTree):
         toctree[_ENTRIES] = [entry.strip() for entry in self.content if entry.strip()]
 
 
+class ReadUntranslatedHeadings(SphinxTransform):
+    """Links name a heading by the slug of its source text, in every language."""
+
+    default_priority = 15  # Sphinx translates at 20
+
+    def apply(self, **kwargs: Any) -> None:
+        if is_translated(self.config):
+            current_record(self.env).anchors.update(_heading_aliases(self.document))
+
+
 class ReadHeadings(SphinxTransform):
     default_priority = 745  # before smart quotes alter the text that slugs are made from
 
     def apply(self, **kwargs: Any) -> None:
-        record, headings = current_record(self.env), []
-        for node in {id(node): node for node in self.document.ids.values()}.values():
-            if isinstance(node, nodes.section | nodes.rubric) and node.children and node["ids"]:
-                text = _plain_text(node if isinstance(node, nodes.rubric) else node[0])
-                headings.append((text, node["ids"][0]))
-                record.titles.update(dict.fromkeys(node["ids"], text))
-        record.anchors.update(heading_aliases(headings))
+        record = current_record(self.env)
+        record.anchors = _heading_aliases(self.document) | record.anchors
+        for text, ids in _headings(self.document):
+            record.titles.update(dict.fromkeys(ids, text))
+
+
+def _headings(document: nodes.document) -> Iterator[tuple[str, list[str]]]:
+    """The text and the ids of each section and rubric."""
+    for node in {id(node): node for node in document.ids.values()}.values():
+        if isinstance(node, nodes.section | nodes.rubric) and node.children and node["ids"]:
+            yield _plain_text(node if isinstance(node, nodes.rubric) else node[0]), node["ids"]
+
+
+def _heading_aliases(document: nodes.document) -> dict[str, str]:
+    return heading_aliases([(text, ids[0]) for text, ids in _headings(document)])
 
 
 def _plain_text(node: nodes.Node) -> str:
@@ -292,6 +312,7 @@ def _record_toctrees(app: Sphinx, config: Config) -> None:
 
 def setup_reading(app: Sphinx) -> None:
     app.connect("config-inited", _record_toctrees, priority=900)
+    app.add_transform(ReadUntranslatedHeadings)
     app.add_transform(ReadHeadings)
     app.connect("doctree-read", _read_page, priority=400)  # before images and downloads are taken
     app.connect("include-read", _stop_circular_include)

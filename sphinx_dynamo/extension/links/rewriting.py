@@ -70,13 +70,15 @@ class RewriteLinks(SphinxPostTransform):
             return addnodes.download_reference(
                 "", "", *content, reftarget=target, filename=filename
             )
+        if kind == "source" and self.builder.name == "linkcheck":
+            raise NoUri  # we have checked it, and the commit in its URL may not be pushed yet
         if kind == "text" or (kind == "output" and self.builder.format != "html"):
             raise NoUri
         return nodes.reference("", "", *content, refuri=self._href(destination, docname))
 
     def _href(self, destination: Destination, docname: str) -> str:
         kind, target, fragment, _, query = destination
-        if kind == "url":
+        if kind in ("url", "source"):
             return target
         if kind == "page":
             page = self.builder.get_relative_uri(docname, target)
