@@ -5,7 +5,6 @@ import io
 import os
 import pickle
 import sys
-import time
 import zlib
 from enum import Enum
 from typing import Any
@@ -15,8 +14,8 @@ from sphinx_dynamo.workspace.cache import FUNCTIONS, VALID, Entries, key_of
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
-_READS_PER_WRITE = 3
-"""Writing the file takes about as long as reading it this many times."""
+_SECONDS_PER_ENTRY = 4e-6
+"""About how long it takes to write the file, for each of its entries."""
 _PLAIN_TYPES = ("frozendict", "str", "bytearray", "complex", "Ellipsis", "range")
 
 
@@ -30,19 +29,18 @@ class CacheFile:
         )
         self._tree, self._location = tree, location or None
         self.is_cold = True
-        start = time.perf_counter()
         self._edition = _edition() if location else b""
         with contextlib.suppress(OSError), open(location or os.devnull, "rb") as stream:
             checksum, content = stream.read(4), stream.read()
             if content and checksum == self._checksum(content):
                 tree.cache.restore(self.unpack(content), self.unpack)
                 self.is_cold = False
-        self._seconds_to_write = (time.perf_counter() - start) * _READS_PER_WRITE
 
     def save(self) -> None:
         """Does nothing if the next run can redo the new work, such as one page, in less time."""
-        is_worth_it = self.is_cold or self._tree.cache.seconds_computing > self._seconds_to_write
-        if self._location is None or not is_worth_it:
+        cache = self._tree.cache
+        is_quick_to_redo = cache.seconds_computing < len(cache.numbers) * _SECONDS_PER_ENTRY
+        if self._location is None or (is_quick_to_redo and not self.is_cold):
             return
         content, draft = self.export(), f"{self._location}.{os.getpid()}"
         with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
