@@ -5,9 +5,8 @@ from collections.abc import Collection
 from sphinx_dynamo.matrix.fields import FieldReader, text_of
 from sphinx_dynamo.matrix.model import Cell
 from sphinx_dynamo.matrix.status_words import status_meant_by
-from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.spelling import nearest
-from sphinx_dynamo.parsing.values.sources import SELECTORS, Source, SourceError, read_values
+from sphinx_dynamo.parsing.values.sources import SELECTORS, SourceError, read_values
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 from sphinx_dynamo.views.blocks import Inline, joined
 
@@ -49,6 +48,10 @@ class CellReader:
         status = node.text("status")
         return self._details(node)._replace(status=self._status(status) if status else None)
 
+    def status_meant_by(self, text: str) -> str | None:
+        """By its id, or by a usual word such as `true`."""
+        return self._statuses.get(text.casefold()) or status_meant_by(text)
+
     def _status(self, name: Text) -> str | None:
         if known := self._statuses.get(name.casefold()):
             return known
@@ -77,11 +80,9 @@ class CellReader:
         return Cell(None, text, fields.notes(table), fields.link(table), since)
 
     def _fetched(self, table: Table, file: Text) -> Inline:
-        _, line, column = self._fields.place(file)
-        self._fields.links.append(Link(LinkKind.PATH, str(file), line, column, base=""))
-        selectors = (value and str(value) for value in map(table.text, SELECTORS))
+        self._fields.add_path(file)
         try:
-            values = read_values(self._fields.tree, Source(str(file), *selectors))
+            values = read_values(self._fields.tree, self._fields.source(table, str(file)))
             return (", ".join(value.text for value in values),)
         except SourceError as error:
             self._fields.fault(text_of(table.get(error.field)) or file, str(error))

@@ -4,14 +4,19 @@ import re
 from functools import cached_property
 
 from sphinx_dynamo.matrix.uses import RULE
+from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Finding, Place
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.parsing.markup.inline import Destination, parse_inline
+from sphinx_dynamo.parsing.values.sources import SELECTORS, Source
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 from sphinx_dynamo.parsing.yaml.positions import ScalarPlaces
 from sphinx_dynamo.views.blocks import Code, Inline, WrittenLink, is_script_link
 from sphinx_dynamo.workspace.tree import Tree
+
+ROW = "{row}"
+"""In a column's `each`, it stands for the id of each row."""
 
 
 def text_of(node: Node | None) -> Text | None:
@@ -56,6 +61,16 @@ class FieldReader:
             return None
         target = text.strip()
         return self._link((), Destination(target, target, 0), self.place(text))
+
+    def source(self, table: Table, file: str) -> Source:
+        return Source(file, *(text and str(text) for text in map(table.text, SELECTORS)))
+
+    def add_path(self, text: Text, is_glob: bool = False) -> None:
+        """Let moves mend a path, or the folder before its first wildcard."""
+        is_open = is_glob or ROW in text
+        if path := paths.fixed_folder(text.replace(ROW, "*")) if is_open else str(text):
+            _, line, column = self.place(text)
+            self.links.append(Link(LinkKind.PATH, path, line, column, base=""))
 
     def place(self, text: Text) -> Place:
         """Where the scalar's own characters start."""

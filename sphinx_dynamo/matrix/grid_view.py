@@ -1,12 +1,13 @@
 """Lays the chosen part of a matrix out as a grid, with its legend and numbered notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from sphinx_dynamo.matrix.model import Axis, Cell, Matrix, linked
 from sphinx_dynamo.matrix.selection import COLUMN, NONE, Selection
 from sphinx_dynamo.views.blocks import Grid, Inline, NoteMark, RowGroup, joined, plain_text
 
+MOST_UNFILTERED_ROWS = 15
 SAME_FEATURE: Inline = ("—",)
 UNGROUPED: Inline = ("Other",)
 """Heads rows without a group, which would otherwise seem to belong to the group above."""
@@ -45,7 +46,16 @@ class _Layout:
             rows = [row[:-1] for row in rows]
         notes = tuple(note for _, note in self._numbers.values())
         groups = tuple(self._groups(rows))
-        return Grid(selection.caption, header, groups, centred, tuple(self._legend()), notes)
+        return Grid(
+            selection.caption,
+            header,
+            groups,
+            centred,
+            tuple(self._legend()),
+            notes,
+            remarks=() if selection.notes == NONE else self._matrix.notes,
+            filterable=len(rows) > MOST_UNFILTERED_ROWS and not self._is_triangle,
+        )
 
     def _groups(self, rows: list[tuple[Inline, ...]]) -> Iterator[RowGroup]:
         runs = groupby(zip(self._down, rows, strict=True), lambda pair: plain_text(pair[0].group))
@@ -90,7 +100,7 @@ class _Layout:
         if not notes or self._selection.notes == NONE:
             return ()
         numbers = {
-            self._numbers.setdefault(_wording(note), (len(self._numbers) + 1, note))[0]
+            self._numbers.setdefault(wording(note), (len(self._numbers) + 1, note))[0]
             for note in notes
         }
         return (NoteMark(tuple(sorted(numbers))),)
@@ -104,11 +114,20 @@ class _Layout:
                 yield (f"{axis.short}: ", *axis.label)
 
 
-def _wording(content: Inline) -> tuple[str, ...]:
+def sentences(notes: Iterable[Inline]) -> Inline:
+    """Notes in a row, with a semicolon after any that would run into the next."""
+    content: Inline = ()
+    for note in notes:
+        is_open = not plain_text(content).endswith((".", "!", "?"))
+        content = joined((content, note), "; " if is_open else " ")
+    return content
+
+
+def wording(content: Inline) -> tuple[str, ...]:
     """Equal for notes that read and link alike, wherever they are written."""
     parts: list[str] = []
     for span in content:
         inner = getattr(span, "content", None)
-        words = (plain_text((span,)),) if inner is None else _wording(inner)
+        words = (plain_text((span,)),) if inner is None else wording(inner)
         parts += (getattr(span, "target", ""), *words)
     return tuple(parts)

@@ -73,6 +73,8 @@ class Matrix:
     """By row and column. A symmetric matrix holds both orders of a pair, and no diagonal."""
     statuses: dict[str, StatusKind]
     symmetric: bool = False
+    notes: tuple[Inline, ...] = ()
+    """Those of the whole table."""
 
 
 def linked(content: Inline, link: WrittenLink | None) -> Inline:

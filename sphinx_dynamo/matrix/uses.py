@@ -10,7 +10,7 @@ from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
 
-RULE = "matrix-invalid"
+RULE, DRIFT = "matrix-invalid", "matrix-drift"
 TABLE, ROLE, RECIPE_TABLE = "support-matrix", "role:support", "recipe-matrix"
 
 

@@ -1,14 +1,14 @@
 """What each use of a matrix shows."""
 
-from sphinx_dynamo.matrix.grid_view import grid_view, status_of
-from sphinx_dynamo.matrix.model import Cell, Matrix
+from sphinx_dynamo.matrix.grid_view import grid_view, sentences, status_of, wording
+from sphinx_dynamo.matrix.model import Matrix
 from sphinx_dynamo.matrix.reader import read_matrix
 from sphinx_dynamo.matrix.selection import select, unknown
 from sphinx_dynamo.matrix.uses import fault, require_file
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.views.blocks import Grid, Inline, joined
+from sphinx_dynamo.views.blocks import Grid, Inline
 
 
 def matrix_of(project: Project, use: Use) -> Matrix:
@@ -25,24 +25,27 @@ def table_view(project: Project, use: Use) -> Grid:
 
 
 def cell_view(project: Project, use: Use) -> Inline:
-    """One cell for a sentence. Its notes come along, since they qualify the claim."""
+    """One cell for a sentence. Its notes, and those of its row and column, qualify the claim."""
     if use.argument.count(":") < 2 or use.options:
         raise fault(use, "name a cell as FILE:ROW:COLUMN, with no options", use.argument)
     matrix = matrix_of(project, use)
-    cell = _named_cell(matrix, use)
+    row, column = _named_cell(matrix, use)
+    cell = matrix.cells[row, column]
     content = cell.content(status_of(matrix, cell))
     if not content:
         raise fault(use, "this cell is empty", use.argument)
-    return (*content, " (", *joined(cell.notes, " "), ")") if cell.notes else content
+    written = (*cell.notes, *matrix.rows[row].notes, *matrix.columns[column].notes)
+    notes = {wording(note): note for note in written}.values()
+    return (*content, " (", *sentences(notes), ")") if notes else content
 
 
-def _named_cell(matrix: Matrix, use: Use) -> Cell:
+def _named_cell(matrix: Matrix, use: Use) -> tuple[str, str]:
     parts = use.argument.split(":")[1:]
     # An id may itself hold a colon.
     pairs = [(":".join(parts[:cut]), ":".join(parts[cut:])) for cut in range(1, len(parts))]
     row, column = next((pair for pair in pairs if pair in matrix.cells), pairs[0])
     if (row, column) in matrix.cells:
-        return matrix.cells[row, column]
+        return row, column
     faults = [
         unknown(use, kind, name, known)
         for kind, name, known in (("row", row, matrix.rows), ("column", column, matrix.columns))

@@ -144,6 +144,10 @@ class Grid(Block):
     """By column: whether it holds statuses."""
     legend: tuple[Inline, ...] = ()
     notes: tuple[Inline, ...] = ()
+    remarks: tuple[Inline, ...] = ()
+    """Notes on the whole table, which have no number."""
+    filterable: bool = False
+    """Whether HTML offers a filter for its rows."""
 
 
 @dataclass(frozen=True)

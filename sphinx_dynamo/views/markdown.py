@@ -70,6 +70,7 @@ class MarkdownPrinter:
             self.framed(table, sticky=True),
             self.paragraph(view.joined(block.legend, " · ")),
             "\n".join(f"{n}. {self.paragraph(note)}" for n, note in enumerate(block.notes, 1)),
+            *map(self.paragraph, block.remarks),
         )
 
     def framed(self, table: str, *, sticky: bool = False, searchable: bool = False) -> str:

@@ -207,7 +207,12 @@ def _requirements_file(tree: Tree, path: str) -> Iterator[tuple[Requirement, boo
                 files += [entry] if entry not in files else []
 
 
-def _matches(text: str, pattern: str, path: str) -> list[Data]:
+def has_group(pattern: str) -> bool:
+    """Raises SourceError."""
+    return _compiled(pattern).groups > 0
+
+
+def _compiled(pattern: str) -> regex.Pattern[str]:
     try:
         compiled = regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError) as error:
@@ -215,6 +220,11 @@ def _matches(text: str, pattern: str, path: str) -> list[Data]:
     if compiled.groups > 1:
         message = "a pattern may have one group, the value; write the others as (?:…)"
         raise SourceError("pattern", message)
+    return compiled
+
+
+def _matches(text: str, pattern: str, path: str) -> list[Data]:
+    compiled = _compiled(pattern)
     found, line, counted, group = [], 1, 0, compiled.groups
     try:
         for match in list(compiled.finditer(text, timeout=PATTERN_SECONDS)):
