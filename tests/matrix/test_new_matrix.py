@@ -1,10 +1,9 @@
 """Importing a table that a page already has."""
 
+import re
+
 import pytest
 import yaml
-
-from sphinx_dynamo.matrix.new_matrix import plan_matrix
-from sphinx_dynamo.model.finding import UsageError
 
 
 def imported(repo, text, line=1, page="README.md"):
@@ -198,7 +197,7 @@ def test_groups_different_words_and_surplus_cells_are_kept(repo):
         "| F | A | B | Column 4 |",
         "| **Core** |  |  |  |",
         "| x | ✅ Yes (Supported) | Beta | spare |",
-        "| y | ✅ Yes (Linux) | Stable |  |",
+        "| y | ✅ Yes<sup>1</sup> | Stable |  |",
     ]
 
 
@@ -217,6 +216,7 @@ def test_groups_different_words_and_surplus_cells_are_kept(repo):
 def test_refusals(repo, file, page, line, message):
     text = "# T\n\n|a|b|\n|-|-|\n|x|✅|\n\n|a|b|\n|-|-|\n\n|a|\n|-|\n|x|\n"
     repo.write({"a.md": text, "taken.yaml": "mine"})
-    with pytest.raises(UsageError, match=message):
-        plan_matrix(repo.project, file, page, line)
+    run = repo.run("new", "matrix", file, "--from", f"{page}:{line}")
+    assert run.status == 2
+    assert re.search(message, run.err)
     assert (repo.read("taken.yaml"), (repo.root / "m.yaml").exists()) == ("mine", False)

@@ -2,27 +2,33 @@
 
 import re
 from collections import Counter
-from typing import Any
 
-from sphinx_dynamo.matrix.importing.page_cells import PageCell, PageCells, read_status, unwrapped
+from sphinx_dynamo.matrix.importing.page_cells import PageCell, PageCells
+from sphinx_dynamo.matrix.importing.page_statuses import (
+    Legend,
+    StatusCell,
+    read_status,
+    unwrapped,
+    without_brackets,
+)
+from sphinx_dynamo.matrix.importing.triangles import pair_sources
+from sphinx_dynamo.matrix.importing.yaml_layout import Data
 from sphinx_dynamo.matrix.model import BUILT_IN_STATUSES
+from sphinx_dynamo.matrix.status_words import AMBIGUOUS, status_meant_by
 from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.parsing.tables.pages import PageTable
-from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
+from sphinx_dynamo.views.blocks import Inline, Span, Strong, WrittenLink, plain_text
 from sphinx_dynamo.views.markdown_spans import SpanPrinter
 
 _NOTE_HEADERS = ("note", "notes", "comment", "comments", "remark", "remarks")
-_FEW_ROWS = 5
-"""So small a table of features by engine may look like a triangle by chance."""
 _PRINTER = SpanPrinter(
     lambda link: link.target if isinstance(link, WrittenLink) else None, allows_html=False
 )
 
-Data = dict[str, Any]
+_NO_NOTE = re.compile(r"[-–—/ ]*|n/?a", re.I)
+_LONGEST_LABEL = 24
 
-
-def matrix_data(table: PageTable, cells: PageCells) -> Data:
-    return _Import(table, cells).data()
+type Details = dict[str, Data]
 
 
 class _Ids:
@@ -39,9 +45,13 @@ class _Ids:
         return name
 
 
-class _Import:
-    def __init__(self, table: PageTable, cells: PageCells) -> None:
-        self._title, self._cells = table.title, cells
+class TableImport:
+    def __init__(self, table: PageTable, cells: PageCells, legend: Legend) -> None:
+        self._title, self._cells, self._legend = table.title, cells, legend
+        self.implied_words: list[str] = []
+        """What the data says in another way: the word of a status, the header of the notes."""
+        self.unread: dict[str, None] = {}
+        """The cells in a column of statuses that state none."""
         self._header = [cells.read(cell) for cell in table.header]
         self._rows = [[cells.read(cell) for cell in row] for row in table.rows]
         self._groups = self._take_group_rows()
@@ -54,7 +64,7 @@ class _Import:
             raise UsageError("the table needs a column besides its labels")
         self._labels = self._status_labels()
 
-    def data(self) -> Data:
+    def data(self) -> Details:
         row_ids = self._row_ids()
         pairs = self._pairs()
         ids = _Ids("column")
@@ -63,7 +73,7 @@ class _Import:
             if pairs
             else {index: ids.make(self._column_label(index).content) for index in self._columns}
         )
-        rows = {}
+        rows: Details = {}
         for number, (name, row) in enumerate(zip(row_ids, self._rows, strict=True)):
             cells = pairs[number] if pairs else {i: self._cell(row, i) for i in self._columns}
             details = self._row(number, row)
@@ -72,15 +82,20 @@ class _Import:
             ):
                 details["short"] = plain_text(top.content)
             details["cells"] = {column_ids[i]: cell for i, cell in cells.items() if cell}
+            if details.get("label") == name:
+                del details["label"]
             rows[name] = _stated(**details)
         return _stated(
             title=self._title,
             heading=_markdown(unwrapped(self._header[self._label].content)[0]),
             symmetric="true" if pairs else "",
-            statuses=self._labels,
-            notes={name: _markdown(note) for name, note in self._cells.notes.items()},
+            statuses=self._statuses(),
+            notes={name: _markdown(note) for name, note in self._cells.named_notes().items()},
             columns={} if pairs else {name: self._column(i) for i, name in column_ids.items()},
             rows=rows,
+            note=_one_or_list(
+                [_markdown(self._cells.inline(n.markdown)) for n in self._cells.other_notes()]
+            ),
         )
 
     def _is_empty(self, index: int) -> bool:
@@ -88,7 +103,7 @@ class _Import:
 
     def _take_group_rows(self) -> list[Inline]:
         """A row with a bold label and nothing else, among rows that have more, heads a group."""
-        groups, rows, group = [], [], tuple[Any, ...]()
+        groups, rows, group = [], [], tuple[str | Span, ...]()
         is_triangle = len(self._rows) == len(self._header) - 1 and not any(
             any(cell) for number, row in enumerate(self._rows) for cell in row[number + 2 :]
         )
@@ -107,7 +122,7 @@ class _Import:
     def _holds_statuses(self, index: int) -> bool:
         if _words(self._header[index]) in _NOTE_HEADERS:
             return False
-        statuses = [read_status(row[index].content) for row in self._rows if row[index].content]
+        statuses = [self._status(row[index]) for row in self._rows if row[index].content]
         known = [status for status in statuses if status]
         return 2 * len(known) > len(statuses) and any(s.is_plainly_a_status for s in known)
 
@@ -130,20 +145,55 @@ class _Import:
 
     def _take_notes_column(self) -> int | None:
         for index in self._columns:
-            if _words(self._header[index]) in _NOTE_HEADERS and len(self._columns) > 1:
+            if (
+                _words(self._header[index]) in _NOTE_HEADERS
+                and len(self._columns) > 1
+                and not self._header[index].notes
+            ):
                 self._columns.remove(index)
+                self.implied_words.append(_words(self._header[index]))
                 return index
         return None
+
+    def _status(self, cell: PageCell) -> StatusCell | None:
+        return read_status(cell.content, self._legend)
+
+    def _found_statuses(self) -> list[StatusCell]:
+        cells = (row[index] for row in self._rows for index in sorted(self._status_columns))
+        return list(filter(None, map(self._status, cells)))
 
     def _status_labels(self) -> dict[str, str]:
         """The table's own word for a status, where it always uses that one word."""
         words: dict[str, set[str]] = {}
-        for index in sorted(self._status_columns):
-            for row in self._rows:
-                if found := read_status(row[index].content):
-                    words.setdefault(found.status, set()).add(found.word)
+        for found in self._found_statuses():
+            words.setdefault(found.status, set()).add(found.word)
+            self.implied_words.append(found.word)
         only = {status: min(used) for status, used in words.items() if len(used) == 1}
-        return {s: word for s, word in only.items() if len(word) > 1 and not _is_label(s, word)}
+        return {
+            status: word
+            for status, word in only.items()
+            if 1 < len(word) <= _LONGEST_LABEL and not _is_label(status, word)
+        }
+
+    def _statuses(self) -> Details:
+        """Each label, and what the page's legend says of the symbols for that status."""
+        meanings: dict[str, dict[str, None]] = {}
+        for found in self._found_statuses():
+            if (meaning := self._legend.get(found.symbol)) and meaning.status in (
+                None,
+                found.status,
+            ):
+                written = meaning.markdown.removeprefix(f"{found.word}: ")
+                words = _markdown(self._cells.inline(written))
+                if not _is_label(found.status, words, self._labels):
+                    meanings.setdefault(found.status, {})[words] = None
+        return {
+            status: _stated(label=self._labels.get(status, ""), meaning="; ".join(meanings[status]))
+            if status in meanings
+            else self._labels[status]
+            for status in BUILT_IN_STATUSES
+            if status in meanings or status in self._labels
+        }
 
     def _row_ids(self) -> list[str]:
         """Where labels repeat, the group and the first values tell the rows apart."""
@@ -162,12 +212,12 @@ class _Import:
         name = "Status" if index in self._status_columns else f"Column {index + 1}"
         return header if header.content else header._replace(content=(name,))
 
-    def _column(self, index: int) -> Data | str:
+    def _column(self, index: int) -> Data:
         kind = "" if index in self._status_columns else "text"
         details = _stated(**_labelled(self._column_label(index)), type=kind)
         return details["label"] if details.keys() == {"label"} else details
 
-    def _row(self, number: int, row: list[PageCell]) -> Data:
+    def _row(self, number: int, row: list[PageCell]) -> Details:
         has_one_cell = len(self._columns) == 1
         details = _labelled(row[self._label], [] if has_one_cell else self._remarks_on(row))
         return {**details, "group": _markdown(self._groups[number])}
@@ -176,60 +226,50 @@ class _Import:
         if self._remarks is None:
             return []
         cell = row[self._remarks]
-        return list(filter(None, [_markdown(cell.content), *cell.notes]))
+        if _NO_NOTE.fullmatch(text := plain_text(cell.content)):
+            self.implied_words.append(text)
+            return list(cell.notes)
+        return [_markdown(cell.content), *cell.notes]
 
-    def _cell(self, row: list[PageCell], index: int) -> Data | str:
+    def _cell(self, row: list[PageCell], index: int) -> Data:
         content, names = row[index]
-        note = _one_or_list([*names, *(self._remarks_on(row) if len(self._columns) == 1 else [])])
+        notes = [*names, *(self._remarks_on(row) if len(self._columns) == 1 else [])]
         if index not in self._status_columns:
-            if not note and all(isinstance(span, str) for span in content):
+            if not notes and all(isinstance(span, str) for span in content):
                 return plain_text(content)
-            return _stated(text=_markdown(content), note=note)
-        found = read_status(content)
+            return _stated(text=_markdown(content), note=_one_or_list(notes))
+        found = self._status(row[index])
         if found is None:  # a blank, or other words: claim nothing, and lose nothing
-            details = _stated(status="unknown", text=_markdown(content), note=note)
-        else:
-            is_said = not found.word or _is_label(found.status, found.word, self._labels)
-            text = _markdown(found.rest if is_said else (found.word, " ", *found.rest))
-            details = _stated(status=found.status, text=text, note=note, link=found.link)
-        return details["status"] if len(details) == 1 else details
+            self.unread.update(dict.fromkeys(filter(None, [plain_text(content)[:40]])))
+            return _details_or_status("unknown", text=_markdown(content), note=_one_or_list(notes))
+        status, rest = found.status, found.rest
+        if found.symbol in AMBIGUOUS and len(notes) == 1 and status_meant_by(notes[0]):
+            status = status_meant_by(notes[0]) or status  # a dash, beside "Not supported"
+        if (inside := without_brackets(rest)) is not None:
+            rest, notes = (), [*filter(None, [_markdown(inside)]), *notes]
+        is_said = not found.word or _is_label(status, found.word, self._labels)
+        text = _markdown(rest if is_said else (found.word, " ", *rest))
+        return _details_or_status(status, text=text, note=_one_or_list(notes), link=found.link)
 
-    def _pairs(self) -> list[dict[int, Data | str]] | None:
+    def _pairs(self) -> list[dict[int, Data]] | None:
         """Each row's cells, if the table is a triangle, or a square whose halves agree."""
-        rows, columns = self._rows, self._columns
-        if len(rows) != len(columns) or len(rows) < 3 or not self._status_columns:
+        columns = self._columns
+        sources = self._status_columns and pair_sources(
+            [self._header[index] for index in columns],
+            [row[self._label] for row in self._rows],
+            [[row[index] for index in columns] for row in self._rows],
+        )
+        if not sources:
             return None
-        tops = [self._header[index] for index in columns]
-        is_named_alike = [_words(row[self._label]) for row in rows] == list(map(_words, tops))
-        own_links = [unwrapped(row[self._label].content)[1] for row in rows]
-        if any(
-            top.notes or unwrapped(top.content)[1] not in (None, link)
-            for top, link in zip(tops, own_links, strict=True)
-        ):
-            return None
-        stated: list[list[tuple[int, int]]] = []
-        for i, row in enumerate(rows):
-            if not _fits_a_diagonal(row[columns[i]], is_named_alike or len(rows) > _FEW_ROWS):
-                return None
-            for j in range(i):
-                below, above = row[columns[j]], rows[j][columns[i]]
-                if any(above) and (not is_named_alike or (any(below) and above != below)):
-                    return None
-            stated.append([(j, i) if any(rows[j][columns[i]]) else (i, j) for j in range(i)])
         self._status_columns = set(columns)
         return [
-            {columns[j]: self._cell(rows[a], columns[b]) for j, (a, b) in enumerate(sources)}
-            for sources in stated
+            {columns[j]: self._cell(self._rows[a], columns[b]) for j, (a, b) in enumerate(own)}
+            for own in sources
         ]
 
 
-def _fits_a_diagonal(cell: PageCell, may_be_yes: bool) -> bool:
-    if not any(cell):
-        return True
-    found = read_status(cell.content)
-    if found is None or found.rest or cell.notes:
-        return False
-    return found.status == "n/a" or (found.status == "yes" and may_be_yes)
+def _details_or_status(status: str, **details: Data | None) -> Data:
+    return _stated(status=status, **details) if any(details.values()) else status
 
 
 def _markdown(content: Inline) -> str:
@@ -249,15 +289,15 @@ def _is_label(status: str, word: str, labels: dict[str, str] | None = None) -> b
     return word.casefold() in (label.casefold(), label[0].casefold())
 
 
-def _labelled(cell: PageCell, more_notes: list[str] | None = None) -> Data:
+def _labelled(cell: PageCell, more_notes: list[str] | None = None) -> Details:
     content, link = unwrapped(cell.content)
     note = _one_or_list([*cell.notes, *(more_notes or [])])
-    return {"label": _markdown(content), "link": link, "note": note}
+    return _stated(label=_markdown(content), link=link, note=note)
 
 
 def _one_or_list(notes: list[str]) -> str | list[str]:
     return notes[0] if len(notes) == 1 else notes
 
 
-def _stated(**fields: Any) -> Data:
+def _stated(**fields: Data | None) -> Details:
     return {name: value for name, value in fields.items() if value}

@@ -1,149 +1,125 @@
-"""Reads one cell of a page's table: its links, re-based, its footnotes, and its status."""
+"""Reads one cell of a page's table: its content with re-based links, and its notes."""
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sphinx_dynamo.matrix.status_words import AMBIGUOUS, SYMBOLS, WORDS
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import MYST, RST
 from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.parsing.markup.inline import Destination, parse_inline
-from sphinx_dynamo.parsing.tables.cell_markup import DOCUMENT_SCHEME, as_markdown
-from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
+from sphinx_dynamo.parsing.markup.scan import scan
+from sphinx_dynamo.parsing.tables.cell_markup import DOCUMENT_SCHEME, LABEL_SCHEME
+from sphinx_dynamo.parsing.tables.notes import MARK, RAISED_DIGITS, PageNote, labels, notes_of
+from sphinx_dynamo.parsing.tables.pages import PageTable
+from sphinx_dynamo.views.blocks import Inline, WrittenLink, plain_text
 from sphinx_dynamo.workspace.tree import Tree
 
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_MARK = r"<sup>(?P<sup>[^<>]{1,12})</sup>|\[\^(?P<name>[^\[\]\s]++)\]|(?P<sign>[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[†‡])"
-_NOTE_START = re.compile(
-    rf"[ \t>]*+(?:{_MARK}|(?P<number>\d{{1,2}})[.)](?= )|\.\. \[(?P<rst>[#\w-]+)\]):?\s*"
-)
-_POWER = re.compile(r"(?<=\b[a-z])[²³]")
-_UNFINISHED = ("partial", "experimental", "planned")
-_PAGE_SUFFIXES = (".md", ".rst")
+_POWER = re.compile(r"(?<=\b[a-z])(?:[²³]|<sup>[23]<)")
+_STAR_MARK = re.compile(r"(?<![-.*/]) ?(\*{1,3})(?=\s*$| *\()|(?<=[^\s.*/-])(\*{1,3})(?= )")
+_PAGE_DIALECTS = {".md": MYST, ".rst": RST}
 
 
 class PageCell(NamedTuple):
     content: Inline
     notes: tuple[str, ...] = ()
-    """The names of the page's footnotes that it points at."""
-
-
-class StatusCell(NamedTuple):
-    status: str
-    spelling: str
-    """The symbol or word that gave the status."""
-    word: str
-    rest: Inline
-    link: str | None
-
-    @property
-    def is_plainly_a_status(self) -> bool:
-        return self.spelling.casefold() not in AMBIGUOUS
+    """The names of the page's notes that it points at."""
 
 
 class PageCells:
-    def __init__(self, tree: Tree, page: str, lines: list[str], after: int, file: str) -> None:
-        """Footnotes are looked for below the line `after`. Links are re-based to `file`."""
-        self._tree, self._page, self._lines, self._after = tree, page, lines, after
+    def __init__(
+        self, tree: Tree, page: str, lines: list[str], table: PageTable, file: str
+    ) -> None:
+        """Links are re-based to `file`."""
+        self._tree, self._page, self._table = tree, page, table
         self._folder = paths.parent(file)
-        self.notes: dict[str, Inline] = {}
+        self.page_notes = notes_of(lines, table)
+        self._names: dict[PageNote, str] = {}
+        self.stray_marks: dict[str, None] = {}
+        """The marks that point at no note."""
 
     def read(self, markdown: str) -> PageCell:
         names: list[str] = []
 
         def take(mark: re.Match[str]) -> str:
-            labels = _labels(mark)
-            is_power = mark["sign"] and _POWER.match(markdown, mark.start())
-            if is_power or not all(label in self._footnotes for label in labels):
-                return f"({mark['sup']})" if mark["sup"] else mark[0]
-            for label in labels:
-                names.append("note-" + label.lstrip("#"))
-                self.notes[names[-1]] = self._inline(self._footnotes[label])
-            return ""
+            is_power = _POWER.match(markdown, mark.start())
+            if not is_power and all(label in self.page_notes.by_label for label in labels(mark)):
+                names.extend(map(self._name, labels(mark)))
+                return ""
+            if mark.re is MARK and not is_power and not mark["bracketed"]:
+                self.stray_marks.update(dict.fromkeys(labels(mark)))
+            return _raised(mark["sup"]) if mark.re is MARK and mark["sup"] else mark[0]
 
-        return PageCell(self._inline(re.sub(_MARK, take, markdown)), tuple(names))
+        # Stars are looked for after parsing, when those of emphasis are gone.
+        spans = self.inline(MARK.sub(take, markdown))
+        content = (_STAR_MARK.sub(take, s) if isinstance(s, str) else s for s in spans)
+        return PageCell(tuple(filter(None, content)), tuple(dict.fromkeys(names)))
 
-    def _inline(self, markdown: str) -> Inline:
-        return parse_inline(markdown.strip(), self._link, self._definitions)
+    def named_notes(self) -> dict[str, Inline]:
+        """The notes that the cells read so far point at, in the page's order."""
+        in_order = sorted(self._names, key=lambda note: note.lines.start)
+        return {self._names[note]: self.inline(note.markdown) for note in in_order}
+
+    def other_notes(self) -> list[PageNote]:
+        """The notes below the table that nothing points at."""
+        _, below, introduction, shared = self.page_notes
+        if introduction is None and not any(note in self._names for note in below):
+            # Without a sign that they are notes, these are the page's own list.
+            below = [note for note in below if not note.is_list_item]
+        return [
+            note
+            for note in below
+            if note not in self._names and not note.is_footnote and note.label not in shared
+        ]
+
+    def taken_notes(self) -> list[PageNote]:
+        return [*self._names, *self.other_notes()]
+
+    def inline(self, markdown: str) -> Inline:
+        markdown = re.sub(r"<sup>([^<>]*)</sup>", lambda mark: _raised(mark[1]), markdown)
+        return parse_inline(markdown.strip(), self._link, self._table.markup.definitions)
+
+    def _name(self, label: str) -> str:
+        note, word = self.page_notes.by_label[label], re.sub(r"[^\w-]", "", label)
+        if note not in self._names:
+            taken, number = set(self._names.values()), 0
+            while not word or f"note-{word}" in taken:
+                word = str(number := number + 1)
+            self._names[note] = f"note-{word}"
+        return self._names[note]
 
     def _link(self, content: Inline, destination: Destination) -> Inline:
-        return (WrittenLink(content, self._rebased(destination.url), Place(self._page)),)
-
-    def _rebased(self, url: str) -> str:
+        url = destination.url
         if url.startswith(DOCUMENT_SCHEME):
-            return paths.relative(self._document(url.removeprefix(DOCUMENT_SCHEME)), self._folder)
-        if re.match(r"/|[a-zA-Z][\w+.-]*:", url):
-            return url
-        path = url.partition("#")[0].partition("?")[0]
-        target = paths.join(paths.parent(self._page), unquote(path)) if path else self._page
-        return paths.relative(target, self._folder) + "/" * path.endswith("/") + url[len(path) :]
+            name = url.removeprefix(DOCUMENT_SCHEME)
+            path = self._document(name)
+            content = (self._title(path) or name,) if plain_text(content) == name else content
+            url = paths.relative(path, self._folder)
+        elif url.startswith(LABEL_SCHEME):
+            url = url.removeprefix(LABEL_SCHEME)
+        elif not re.match(r"/|[a-zA-Z][\w+.-]*:", url):
+            path = url.partition("#")[0].partition("?")[0]
+            target = paths.join(paths.parent(self._page), unquote(path)) if path else self._page
+            slash = "/" if path.endswith("/") else ""
+            url = paths.relative(target, self._folder) + slash + url[len(path) :]
+        return (WrittenLink(content, url, Place(self._page)),)
 
     def _document(self, name: str) -> str:
         """A leading `/` starts at the site's root, which is one of the page's own folders."""
         folders = paths.ancestors(self._page) if name[:1] == "/" else [paths.parent(self._page)]
         files = [
-            paths.join(folder, name + suffix) for folder in folders for suffix in _PAGE_SUFFIXES
+            paths.join(folder, name + suffix) for folder in folders for suffix in _PAGE_DIALECTS
         ]
         return next(filter(self._tree.kind, files), files[0])
 
-    @cached_property
-    def _definitions(self) -> dict[str, str]:
-        found = (re.match(r"\s*+\[([^\]^][^\]]*+)\]:\s*+<?([^\s>]+)", line) for line in self._lines)
-        return {match[1].lower(): match[2] for match in reversed(list(found)) if match}
-
-    @cached_property
-    def _footnotes(self) -> dict[str, str]:
-        """Plain numbers and signs count up to the next heading; real footnotes count anywhere."""
-        texts: dict[str, list[str]] = {}
-        open_note: list[str] | None = None
-        in_section = True
-        for line in [*self._lines[self._after :], "#", *self._lines[: self._after]]:
-            in_section = in_section and not line.startswith("#")
-            start = _NOTE_START.match(line)
-            if start and (in_section or start["rst"] or (start["name"] and ":" in start[0])):
-                open_note = [line[start.end() :]]
-                texts.setdefault(_labels(start)[0], open_note)
-            elif open_note and (more := line.strip(" \t>")) and more[0] not in "#|<":
-                open_note.append(more)
-            else:
-                open_note = None
-        is_rst = paths.suffix(self._page) == ".rst"
-        return {label: as_markdown(" ".join(text), is_rst) for label, text in texts.items()}
+    def _title(self, path: str) -> str:
+        """What a `doc` role shows when it has no text of its own."""
+        if not self._tree.kind(path):
+            return ""
+        document = scan(self._tree.read_text(path), path, _PAGE_DIALECTS[paths.suffix(path)])
+        return next((heading.text for heading in document.headings), "")
 
 
-def _labels(mark: re.Match[str]) -> list[str]:
-    written = next(filter(None, mark.groups()))
-    return [label.strip() for label in written.translate(_RAISED).split(",")]
-
-
-def unwrapped(content: Inline) -> tuple[Inline, str | None]:
-    """Without the bold and the link that cover all of it, and that link."""
-    link = None
-    while len(content) == 1 and isinstance(span := content[0], (Strong, WrittenLink)):
-        link = span.target if isinstance(span, WrittenLink) else link
-        content = span.content
-    return content, link
-
-
-def read_status(content: Inline) -> StatusCell | None:
-    """None unless the cell starts with a status, as in `✅`, `❌ see #12` and `Yes (Linux)`."""
-    first, link = unwrapped(content[:1])
-    if not first or not isinstance(first[0], str):
-        return None
-    text = re.sub("[\ufe0e\ufe0f]", "", first[0]).strip()
-    symbol = text[:1] if text[:1] in SYMBOLS else ""
-    if symbol in AMBIGUOUS and plain_text(content).strip() != symbol:
-        return None
-    remainder = text.removeprefix(symbol).lstrip()
-    word = re.split(r"\s*[(,;:]|\.?$|\s[-–—]\s", remainder)[0]
-    status, said = SYMBOLS.get(symbol), WORDS.get(word.casefold())
-    if said and (status in (None, said) or (status in _UNFINISHED and said in _UNFINISHED)):
-        status, remainder = said, remainder.removeprefix(word).lstrip(" ,;:.-–—")
-    else:
-        word = ""
-    if status is None:
-        return None
-    gap = " " * first[0].endswith(" ")
-    rest = (*([remainder + gap] if remainder else []), *first[1:], *content[1:])
-    return StatusCell(status, symbol or word, word, rest, link)
+def _raised(text: str) -> str:
+    is_number = text.isascii() and text.isdecimal()
+    return text.translate(str.maketrans("0123456789", RAISED_DIGITS)) if is_number else f"({text})"
