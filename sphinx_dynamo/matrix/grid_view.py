@@ -40,7 +40,7 @@ class _Layout:
         has_text_rows = any(axis.is_text for axis in self._down)
         all_text = has_text_rows and all(axis.is_text for axis in self._down)
         centred = (False, *(not axis.is_text and not all_text for axis in self._across))
-        if any(row[-1] for row in rows):
+        if has_notes_column := any(row[-1] for row in rows):
             header, centred = (*header, ("Notes",)), (*centred, False)
         else:
             rows = [row[:-1] for row in rows]
@@ -54,6 +54,7 @@ class _Layout:
             tuple(self._legend()),
             notes,
             remarks=() if selection.notes == NONE else self._matrix.notes,
+            has_notes_column=has_notes_column,
             filterable=len(rows) > MOST_UNFILTERED_ROWS and not self._is_triangle,
         )
 
@@ -93,7 +94,7 @@ class _Layout:
                 shown.append(content if in_column else (*content, *self._marks(cell.notes)))
                 if in_column and cell.notes:
                     whose = self._name(other) if len(self._across) > 1 else ()
-                    remarks.append(joined((whose, joined(cell.notes, " ")), ": "))
+                    remarks.append(joined((whose, sentences(cell.notes)), ": "))
         return (*shown, joined(remarks, " · "))
 
     def _marks(self, notes: tuple[Inline, ...]) -> Inline:

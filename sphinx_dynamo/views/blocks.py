@@ -146,6 +146,8 @@ class Grid(Block):
     notes: tuple[Inline, ...] = ()
     remarks: tuple[Inline, ...] = ()
     """Notes on the whole table, which have no number."""
+    has_notes_column: bool = False
+    """Whether the last column holds the notes of each row."""
     filterable: bool = False
     """Whether HTML offers a filter for its rows."""
 

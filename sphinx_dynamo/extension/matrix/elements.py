@@ -27,6 +27,10 @@ class dynamo_note_mark(nodes.superscript):
     """Holds the numbers; HTML links them to their notes."""
 
 
+class dynamo_note_back(nodes.inline):
+    """Empty. HTML makes it a link from a note back to its first mark."""
+
+
 class dynamo_break(nodes.inline):
     """A new line in HTML. Other writers have none inside a paragraph, and print its text."""
 
@@ -81,10 +85,21 @@ def _visit_status(html: HTML5Translator, node: dynamo_status) -> None:
 
 def _visit_note_mark(html: HTML5Translator, node: dynamo_note_mark) -> None:
     links = (
-        f'<a href="#{note}" aria-label="Note {number}">{number}</a>'
+        f'<a{_mark_id(note) if note in node["first_of"] else ""} href="#{note}" '
+        f'aria-label="Note {number}">{number}</a>'
         for number, note in zip(node["numbers"], node["notes"], strict=True)
     )
     html.body.append(f'<sup class="dynamo-mark">{",".join(links)}</sup>')
+    raise nodes.SkipNode
+
+
+def _mark_id(note: str) -> str:
+    return f' id="{note}-mark"'
+
+
+def _visit_note_back(html: HTML5Translator, node: dynamo_note_back) -> None:
+    label = 'aria-label="Back to the table"'
+    html.body.append(f'<a class="dynamo-back" href="#{node["note"]}-mark" {label}>↩\ufe0e</a>')
     raise nodes.SkipNode
 
 
@@ -94,4 +109,5 @@ def setup_elements(app: Sphinx) -> None:
     app.add_node(dynamo_group, html=(_visit_group, _depart_group))
     app.add_node(dynamo_break, html=(_visit_break, None))
     app.add_node(dynamo_status, html=(_visit_status, None))
+    app.add_node(dynamo_note_back, html=(_visit_note_back, None))
     app.add_node(dynamo_note_mark, html=(_visit_note_mark, None))

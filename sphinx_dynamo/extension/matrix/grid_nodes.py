@@ -8,6 +8,7 @@ from sphinx_dynamo.extension.matrix.elements import (
     dynamo_grid,
     dynamo_group,
     dynamo_header,
+    dynamo_note_back,
     dynamo_note_mark,
     dynamo_status,
 )
@@ -42,17 +43,20 @@ def _grid(grid: view.Grid, printer: NodePrinter) -> list[nodes.Node]:
             title = printer.paragraph((view.Strong(group.title),))
             spanning = dynamo_header("", title, scope="rowgroup", morecols=len(grid.header) - 1)
             rows.append(dynamo_group("", spanning))
-        rows += [_row(cells, grid.centred, printer, is_header=False) for cells in group.rows]
-    header = _row(grid.header, grid.centred, printer, is_header=True)
+        rows += [_row(cells, grid, printer, is_header=False) for cells in group.rows]
+    header = _row(grid.header, grid, printer, is_header=True)
     table = table_node(header, rows, grid.caption, _table_classes(grid))
     name = grid.caption or ", ".join(filter(None, map(view.plain_text, grid.header[:4])))
     frame = dynamo_grid("", table, label=name)
     whole = nodes.container("", frame, classes=["dynamo-matrix"])
+    if grid.filterable:
+        whole["classes"].append("dynamo-filterable")
     if grid.legend:
         items = (nodes.list_item("", printer.paragraph(item)) for item in grid.legend)
         whole += nodes.bullet_list("", *items, bullet="-", classes=["dynamo-legend"])
     if grid.notes:
         whole += _notes(grid.notes, table, printer)
+    whole += [printer.paragraph(remark, "dynamo-notes") for remark in grid.remarks]
     return [whole]
 
 
@@ -65,17 +69,19 @@ def _table_classes(grid: view.Grid) -> list[str]:
 
 
 def _row(
-    cells: Sequence[view.Inline], centred: Sequence[bool], printer: NodePrinter, is_header: bool
+    cells: Sequence[view.Inline], grid: view.Grid, printer: NodePrinter, is_header: bool
 ) -> nodes.row:
     row = nodes.row()
     for index, cell in enumerate(cells):
         scope = "col" if is_header else "" if index else "row"
         entry = dynamo_header(scope=scope) if scope else nodes.entry()
-        if centred[index]:
+        if grid.centred[index]:
             entry["classes"].append("dynamo-centred")
         if cell:
             entry += printer.paragraph(cell)
         row += entry
+    if grid.has_notes_column:
+        entry["classes"].append("dynamo-notes-cell")
     return row
 
 
@@ -85,8 +91,12 @@ def _notes(
     items = [nodes.list_item("", printer.paragraph(note)) for note in notes]
     page = printer.document.settings.env.docname  # singlehtml joins the pages
     ids = [printer.add_id(item, f"matrix-note-{page}") for item in items]
+    unmarked = dict(zip(ids, items, strict=True))
     for mark in table.findall(dynamo_note_mark):
         mark["notes"] = [ids[number - 1] for number in mark["numbers"]]
+        mark["first_of"] = [note for note in mark["notes"] if note in unmarked]
+        for note in mark["first_of"]:
+            next(unmarked.pop(note).findall(nodes.paragraph)).append(dynamo_note_back(note=note))
     return nodes.enumerated_list(
         "", *items, enumtype="arabic", prefix="", suffix=".", classes=["dynamo-notes"]
     )

@@ -85,3 +85,4 @@ def setup_matrix(app: Sphinx) -> None:
     app.connect("env-updated", _remember_matrices)
     setup_elements(app)
     add_assets(app, (TABLE, RECIPE_TABLE, ROLE), Path(__file__).with_name("dynamo-matrix.css"))
+    add_assets(app, (TABLE, RECIPE_TABLE), Path(__file__).with_name("dynamo-matrix.js"))
