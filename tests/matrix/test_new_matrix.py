@@ -114,6 +114,29 @@ SAME_TABLE = {
 }
 
 
+SAME_TABLE["grid.rst"] = """
+    +-----------+-----------+-------+
+    | **OS**    | Version   | State |
+    +===========+===========+=======+
+    | Pine,     | 1.10      | |ok|  |
+    | old       +-----------+-------+
+    |           | 2         | No    |
+    +-----------+-----------+-------+
+
+    .. |ok| unicode:: U+2714 .. a tick
+"""
+SAME_TABLE["simple.rst"] = """
+    .. table::
+
+       =========  =======  =====
+       OS         Version  State
+       =========  =======  =====
+       Pine, old  1.10     yes
+       Pine, old  2        no
+       =========  =======  =====
+"""
+
+
 @pytest.mark.parametrize("page", SAME_TABLE)
 def test_every_syntax_gives_the_same_matrix(repo, page):
     repo.write({"data.csv": "OS;Version;State\nPine, old;1.10;yes\nPine, old;2;no\n"})

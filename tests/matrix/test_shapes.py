@@ -22,7 +22,10 @@ def example(repo):
 @pytest.mark.parametrize("name", NAMES)
 def test_example_is_sound_and_fits_the_schema(example, name):
     assert example(name).faults() == []
-    jsonschema.validate(yaml.safe_load((EXAMPLES / f"{name}.yaml").read_bytes()), json_schema())
+    text = (EXAMPLES / f"{name}.yaml").read_text("utf-8")
+    # An editor may take `yes` for a boolean or for text.
+    jsonschema.validate(yaml.safe_load(text), json_schema())
+    jsonschema.validate(yaml.load(text.replace(": true", ": yes"), yaml.BaseLoader), json_schema())
 
 
 def test_schema_refuses_an_unknown_cell_key():

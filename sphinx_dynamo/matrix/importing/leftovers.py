@@ -9,7 +9,7 @@ from sphinx_dynamo.parsing.tables.notes import MARK
 _WORD = re.compile(r"[^\W_]+")
 _SHOWN_ATTRIBUTE = re.compile(r"""\b(?:title|alt)=(["'])(.*?)\1""")
 _NOT_WORDS = re.compile(
-    r"\]\([^()]*\)|\]\[[^\]]*\]|\[[#\w-]+\]_|^\s*\.\. \[[^\]]*\]|^[\s>]*\d+[.)] "  # targets, marks
+    r"\]\([^()\s]*\)?|\]\[[^\]]*\]|\[[#\w-]+\]_|^\s*\.\. \[[^\]]*\]|^[\s>]*\d+[.)] "  # targets
     r"|(?:\{doc\}|:doc:)`[^`<]*`|\{[\w:-]+\}|:[\w:-]+:(?![^\s`])"  # roles and shortcodes
     r"|^\s*(?:\.\. [\w-]+::|:[\w-]+:\s.*|(?:header-rows|widths|align|class):.*)"  # directives
 )

@@ -20,6 +20,7 @@ _NOTE_START = re.compile(
 )
 _BULLET = re.compile(r"[\s>]*+[-+] ")
 _INTRODUCTION = re.compile(r"[\s>*_]*+(?:\[!|\.\. rubric:: )?(?:foot)?notes?[\s:*_\]]*", re.I)
+_OTHER_BLOCK = re.compile(r"[#|]|```|:::|\.\. |\{/\*|\[[^\]]+\]:|<(?!(?:a|b|i|em|strong|code)\b)")
 _HEADING = re.compile(r"""#+ .*|([-=~^"'+#])\1{2,}\s*""")
 # The whole note in small print, as in `<sup>**1** Text.</sup>`.
 _SMALL_PRINT = re.compile(r"<(su[pb]|small)>\**(\d{1,2}|[†‡§])\**[.:)]? (.{8,})</\1>")
@@ -73,6 +74,10 @@ def notes_of(lines: list[str], table: PageTable) -> TableNotes:
         elif lines[number].strip(" \t>"):
             break
         number += 1
+    # Tables above this one may share its notes, unless they have their own in between.
+    own = (n.lines.stop for n in notes if not n.is_list_item and not n.is_footnote)
+    start = max([start, *(stop for stop in own if stop <= table.lines.start)])
+    end = below[0].lines.start if below else end
     shared = set()
     for number, line in enumerate(lines):
         if number not in table.lines and number not in starts:
@@ -95,7 +100,9 @@ def _notes(lines: list[str], table: PageTable) -> Iterator[PageNote]:
         for number in range(first + 1, len(lines)):
             more = lines[number].strip(" \t>")
             is_indented = is_footnote and lines[number].startswith("   ")
-            is_next = number == end and more[:1] not in "#|<`" and not _HEADING.fullmatch(more)
+            is_next = (
+                number == end and not _OTHER_BLOCK.match(more) and not _HEADING.fullmatch(more)
+            )
             if more and not starts[number] and (is_indented or is_next):
                 texts.append(more)
                 end = number + 1
