@@ -18,6 +18,13 @@ declare(
     example="A cell says `yse`, or names a column that the matrix lacks.",
     fix="Correct the line that the finding names.",
 )
+declare(
+    "matrix-drift",
+    ERROR,
+    "A matrix whose rows differ from its `rows_from`.",
+    example="The registry gained a model, and nothing gives that model's cells.",
+    fix="Run `check --fix` to add the row as unknown, then fill it in. Remove a row that is gone.",
+)
 
 
 @whole_project

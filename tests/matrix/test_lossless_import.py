@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from repos import CONF
 
 
 def run_import(repo, text, *options, page="README.md", line=1):
@@ -158,3 +159,62 @@ def test_random_cells_lose_no_word(repo):
         assert all(word in shown for word in ("w1", "w2", "w3") if word in body)
 
     check()
+
+
+NOTED = "| F | A |\n|---|---|\n| [x](index.md) | ✅¹ |\n| y | ❌[^far] |\n\n> Notes:\n> 1. One.\n> 2. Two.\n"
+PAGE = f"# Title\n\n{NOTED}\nAfter.\n\n[^far]: Far.\n"
+SITE = {"docs/conf.py": CONF, "docs/index.md": "# Home\n\n```{toctree}\n:glob:\n\n*\n```\n"}
+
+
+@pytest.mark.parametrize(
+    ("page", "before", "after"),
+    [
+        ("docs/a.md", PAGE, "# Title\n\n```{support-matrix} m.yaml\n```\n\nAfter.\n\n"),
+        (
+            "docs/a.md",
+            "# T\n\n|F|A|\n|-|-|\n|x|✅[^n]|\n\nAlso[^n].\n\n[^n]: Shared.\n",
+            "# T\n\n```{support-matrix} m.yaml\n```\n\nAlso[^n].\n\n[^n]: Shared.\n",
+        ),
+        (
+            "docs/a.md",
+            "# T\n```{note}\n|F|A|\n|-|-|\n|x|✅|\n```\n",
+            "# T\n```{note}\n~~~{support-matrix} m.yaml\n~~~\n```\n",
+        ),
+        (
+            "docs/a.rst",
+            "A\n=\n\n.. note::\n\n   ==  ========\n   F   A\n   ==  ========\n   x   yes [1]_\n   ==  ========\n\n   .. [1] One.\n\nAfter.\n",
+            "A\n=\n\n.. note::\n\n   .. support-matrix:: m.yaml\n\nAfter.\n",
+        ),
+    ],
+)
+def test_replace_with_the_directive(repo, page, before, after):
+    line = 3 if page.endswith(".md") else 7
+    offer = run_import(repo.write(SITE), before, page=page, line=line)
+    assert "again with --replace" in offer.out
+    assert run_import(repo, before, "--replace", page=page, line=line).out == f"Wrote {page}\n"
+    assert (repo.read(page).rstrip(), repo.check()) == (after.rstrip(), [])
+
+
+@pytest.mark.parametrize("page", ["README.md", "guide/a.mdx"])
+def test_replace_with_a_region(repo, page):
+    repo.write({"index.md": "# Index\n", "guide/index.md": "# Guide\n"})
+    run = run_import(repo, PAGE.replace("\n", "\r\n").encode(), "--replace", page=page, line=3)
+    text = repo.read(page)
+    assert (run.status, repo.check()) == (0, [])
+    assert "sphinx-dynamo: support-matrix docs/m.yaml" in text
+    assert [text.count(part) for part in ("(index.md)", "One.", "Two.", "Far.")] == [1, 1, 1, 1]
+    assert text.count("\n") == text.count("\r\n")
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "files", "message"),
+    [
+        ("README.md", table('[✅](a.md "soon")'), {}, "--replace would lose these words"),
+        ("README.md", table("✅"), {"docs/m.yaml": "mine"}, "differs from what this table gives"),
+        ("README.rst", b"=  ===\nF  A\n=  ===\nx  yes\n=  ===\n", {}, "not a page of a Sphinx"),
+    ],
+)
+def test_replace_refuses_to_lose_anything(repo, page, text, files, message):
+    run = run_import(repo.write(files), text, "--replace", page=page)
+    assert (run.status, message in run.err, repo.read(page)) == (2, True, text.decode())
+    assert (repo.root / "docs/m.yaml").exists() == bool(files)
