@@ -137,6 +137,17 @@ class WorkingTree(Tree):
             return ""
         return stamp
 
+    def has_changed(self, path: str) -> bool:
+        """Whether a file on disk differs from when it was first read."""
+        seen = self.stamp(path).split()
+        try:
+            status = os.stat(f"{self.root}/{path}")
+            now = [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
+            now += [zlib.crc32(self._content(path))] if len(seen) > len(now) else []
+        except OSError:
+            now = []
+        return seen != [str(part) for part in now]
+
     @fact
     def _unlisted_kind(self, path: str) -> Kind | None:
         location = self.absolute(path)

@@ -53,6 +53,8 @@ class Collector:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.data = text.encode()
         self.path = path
+        self.url_roles: tuple[str, ...] = ()
+        """Further roles to record as links, such as those of `extlinks`."""
         self.document = Document.empty()
         self.tentative = False
         self.with_code = with_code

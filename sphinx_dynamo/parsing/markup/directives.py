@@ -207,6 +207,9 @@ def record_role(out: Collector, name: str, start: int, end: int) -> None:
         tooltip = out.data.find(b" ; ", start, end)
         kind = LinkKind.URL if name.startswith("bdg-link") else LinkKind.ANY
         out.link(kind, *_target_span(out.data, start, end if tooltip < 0 else tooltip))
+    elif name in out.url_roles:
+        out.tentative_link(LinkKind.URL, *_target_span(out.data, start, end))
+        out.amend_link(options=frozendict(role=name))
     elif name in _ROLES and not out.data.startswith(b"!", start):
         target = _target_span(out.data, start, end)
         out.link(_ROLES[name], *target)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from sphinx_dynamo.model.finding import Edit, Place, position_in
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
@@ -19,7 +20,7 @@ def scalar(text: str, quote: bool = False) -> str:
 
 def replace_scalar(text: str, place: Place, old: str, new: str) -> Edit:
     """Replace a whole one-line value, whose content starts at `place`, in its own quoting."""
-    lines = ["", *re.split(r"\r\n?|\n", text, maxsplit=place.line)]
+    lines = _lines(text)
     before = lines[place.line][: place.column - 1]
     if before.endswith("'"):
         new = new.replace("'", "''")
@@ -29,9 +30,26 @@ def replace_scalar(text: str, place: Place, old: str, new: str) -> Edit:
 
 
 def remove_lines(text: str, path: str, first: int, last: int) -> Edit:
-    lines = text.replace("\r\n", "\n").split("\n")
-    old = "\n".join(lines[first - 1 : last]) + ("\n" if last < len(lines) else "")
+    lines = _lines(text)
+    old = "\n".join(lines[first : last + 1]) + ("\n" if last + 1 < len(lines) else "")
     return Edit(path, first, 1, old, "")
+
+
+def remove_flow_entry(text: str, start: Place, end: Place) -> Edit:
+    """Remove an entry of `[...]` or `{...}` with its comma, and its lines if it has its own."""
+    lines = list(_lines(text)[start.line : end.line + 1])
+    before, after = lines[0][: start.column - 1], lines[-1][end.column - 1 :]
+    rest = after.lstrip().removeprefix(",").lstrip()
+    if not before.strip() and not rest:
+        return remove_lines(text, start.path, start.line, end.line)
+    lines[-1] = lines[-1].removesuffix(rest)
+    return Edit(*start, "\n".join(lines)[len(before) :], "")
+
+
+@lru_cache(maxsize=1)
+def _lines(text: str) -> tuple[str, ...]:
+    """The lines, numbered from 1. One file may get thousands of edits in a row."""
+    return ("", *re.split(r"\r\n?|\n", text))
 
 
 def clear(empty: Node) -> Edit:
@@ -46,7 +64,9 @@ def append_pair(table: Table, key: str, value: str) -> list[Edit]:
         return [clear(table), Edit(path, line + 1, 1, "", pair + "\n")]
     if table.is_flow:
         return [Edit(path, line, column + 1, "", pair + ", ")]
-    indent = " " * (table.key(next(reversed(table))).place.column - 1)
+    last_key = next(reversed(table))
+    assert isinstance(last_key, Text)
+    indent = " " * (last_key.place.column - 1)
     return [Edit(path, table.last_line + 1, 1, "", f"{indent}{pair}\n")]
 
 

@@ -7,7 +7,13 @@ from urllib.parse import unquote, urlsplit
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError
 from sphinx_dynamo.model.urls import Redirect
-from sphinx_dynamo.parsing.yaml.editing import clear, insert_mapping, remove_lines, scalar
+from sphinx_dynamo.parsing.yaml.editing import (
+    clear,
+    insert_mapping,
+    remove_flow_entry,
+    remove_lines,
+    scalar,
+)
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, load_yaml
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -130,7 +136,7 @@ def insert_rule(
 def remove_rule(rules: Rules, redirect: Redirect, text: str) -> list[Edit]:
     entries, entry = _entry_at(rules, redirect)
     if entries.is_flow:
-        return []
+        return [remove_flow_entry(text, entry.place, entry.end_place)]
     return [remove_lines(text, entry.path, entry.place.line, entry.last_line)]
 
 

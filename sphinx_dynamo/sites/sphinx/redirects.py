@@ -3,7 +3,7 @@
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError
 from sphinx_dynamo.model.urls import Listing, Redirect, RedirectTable, Urls
-from sphinx_dynamo.parsing.yaml.editing import append_pair, remove_lines, scalar
+from sphinx_dynamo.parsing.yaml.editing import append_pair, remove_flow_entry, remove_lines, scalar
 from sphinx_dynamo.parsing.yaml.loader import Table, load_yaml
 from sphinx_dynamo.sites.pages import Pages
 from sphinx_dynamo.sites.sphinx.redirect_files import GONE, foreign_redirects, read_redirect_file
@@ -48,8 +48,11 @@ class SphinxRedirects(RedirectTable):
 
     def remove(self, redirect: Redirect) -> list[Edit]:
         mapping, file = _mapping(self._site), redirect_file(self._site)
-        if redirect.destination_place is None or mapping is None or mapping.is_flow:
+        if redirect.destination_place is None or mapping is None:
             return []
+        if mapping.is_flow:
+            end = mapping[redirect.written_source].end_place
+            return [remove_flow_entry(self._site.project.tree.read_text(file), redirect.place, end)]
         lines = (redirect.place.line, redirect.destination_place.line)
         return [remove_lines(self._site.project.tree.read_text(file), file, *lines)]
 
