@@ -1,16 +1,17 @@
-"""Starts a recipe from its manifests, and lists it in the index."""
+"""Starts a recipe from its assets, and lists it in the index."""
 
 import contextlib
 import re
 from collections.abc import Sequence
-from typing import Any
 
 lazy import yaml
 
-from sphinx_dynamo.catalog.assets.manifest import GRAPH_KIND, Manifest, read_manifest
+from sphinx_dynamo.catalog.assets.facts import Asset
+from sphinx_dynamo.catalog.assets.reading import read_asset
 from sphinx_dynamo.catalog.checks.drift import is_literal_image
+from sphinx_dynamo.catalog.checks.entries import asset_fault
 from sphinx_dynamo.catalog.format.discovery import RECIPES, closest, entry_files, index_files
-from sphinx_dynamo.catalog.format.entries import HUB_ID, NAME
+from sphinx_dynamo.catalog.format.entries import BLANK, HUB_ID, NAME
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.format.vocabulary import KV_ROUTING, Vocabulary, key_of
 from sphinx_dynamo.model import paths
@@ -23,19 +24,20 @@ from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.writing import carry_out
 
 DEFAULT_INDEX = "catalog/index.yaml"
-UNKNOWN = "unknown"
-_GUESSED = "aggregated?"
-_LEFT_TO_AUTHOR = re.compile(rf"^( *\w+: (?:{UNKNOWN}|0|aggregated(?=\?)))\??$", re.M)
+_LEFT_OUT = "left out of the recipe"
+_ADVICE = "# fill in: the asset does not say"
+
+type _Yaml = str | int | list[_Yaml] | dict[str, _Yaml] | None
 
 
-def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> list[str]:
+def new_recipe(project: Project, recipe_id: str, assets: Sequence[str]) -> list[str]:
     """Write the entry and the index, and return their paths. Raises UsageError."""
     if not NAME.fullmatch(recipe_id):
         raise UsageError(f"{recipe_id} is no id: use letters and digits, with - _ or . between")
-    if not manifests:
-        raise UsageError("name at least one manifest, with --from")
+    if not assets:
+        raise UsageError("name at least one asset, with --from")
     tree = project.tree
-    known = closest(index_files(project, RECIPES), manifests[0])
+    known = closest(index_files(project, RECIPES), assets[0])
     index = known or DEFAULT_INDEX
     if not known and tree.kind(index):
         raise UsageError(
@@ -45,8 +47,8 @@ def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> li
     for file in entry_files(project, index, RECIPES):
         if paths.without_suffix(paths.name(file)).casefold() == recipe_id.casefold():
             raise UsageError(f"{file} exists already")
-    found = {asset: _deployment(project, asset) for asset in manifests}
-    entry = _entry(project, recipe_id, found, catalog_near(project, index).vocabulary)
+    found = {asset: _read(tree, asset) for asset in assets}
+    entry = _entry(tree, recipe_id, found, catalog_near(project, index).vocabulary)
     try:
         edits = _index_edits(tree, index, recipe_id)
     except InputError as error:
@@ -59,83 +61,98 @@ def new_recipe(project: Project, recipe_id: str, manifests: Sequence[str]) -> li
     return [path, index]
 
 
-def _deployment(project: Project, asset: str) -> Manifest:
-    if paths.is_outside(project.tree.real(asset)) or project.tree.kind(asset) != "file":
-        raise UsageError(f"{asset} is not a file of this repository")
-    manifest = read_manifest(project.tree, asset)
-    if manifest.kind != GRAPH_KIND:
-        raise UsageError(f"{asset} holds no {GRAPH_KIND} that can be read")
-    return manifest
+def _read(tree: Tree, path: str) -> Asset:
+    if paths.is_outside(tree.real(path)) or not tree.kind(path):
+        raise UsageError(f"{path} is not a file of this repository")
+    if complaint := asset_fault(tree, path, is_deployed=True):
+        raise UsageError(f"{path} {complaint}")
+    asset = read_asset(tree, path)
+    for fault in asset.faults:
+        raise UsageError(f"{fault.path}:{fault.line}: {fault.text}")
+    return asset
 
 
-def _entry(
-    project: Project, recipe_id: str, found: dict[str, Manifest], vocabulary: Vocabulary
-) -> dict[str, Any]:
-    hf_ids = [_checkpoint(manifest) for manifest in found.values()]
+def _entry(tree: Tree, recipe_id: str, found: dict[str, Asset], vocabulary: Vocabulary) -> _Yaml:
+    hf_ids = [_checkpoint(asset, vocabulary) for asset in found.values()]
     shared = hf_ids[0] if len(set(hf_ids)) == 1 else None
-    owner, _, name = next(filter(None, hf_ids), f"{UNKNOWN}/{recipe_id}").partition("/")
-    targets: list[dict[str, Any]] = []
-    for target_id, hf_id, asset in zip(_target_ids(found), hf_ids, found, strict=True):
-        own = {"id": target_id, "recommended": not targets, "hf_id": None if shared else hf_id}
-        targets.append(own | _claims(project, asset, found[asset], vocabulary))
+    owner, _, name = next(filter(None, hf_ids), f"{BLANK}/{recipe_id}").partition("/")
+    serves_a_model = any(hf_ids) or any(asset.engines for asset in found.values())
+    targets: list[_Yaml] = []
+    for target_id, hf_id, path in zip(_target_ids(found), hf_ids, found, strict=True):
+        job = paths.join(paths.parent(path), "perf.yaml")
+        target: dict[str, _Yaml] = {
+            "id": target_id,
+            "recommended": not targets,
+            "hf_id": None if shared else hf_id,
+            **_claims(found[path], vocabulary, serves_a_model),
+            "deploy": {"asset": path},
+            "benchmark": {"asset": job} if tree.kind(job) and job != path else None,
+        }
+        targets.append(target)
+    model: dict[str, _Yaml] = {
+        "provider": vocabulary.terms("provider", owner)[0].key,
+        "model": {"name": name, "hf_id": shared},
+    }
     return {
         "id": recipe_id,
         "title": name,
-        "provider": vocabulary.terms("provider", owner)[0].key,
-        "model": {"name": name, "hf_id": shared},
+        **(model if serves_a_model else {}),
         "status": "experimental",
         "targets": targets,
     }
 
 
-def _checkpoint(manifest: Manifest) -> str | None:
-    names = (model.text for model in manifest.loaded + manifest.served)
+def _checkpoint(asset: Asset, vocabulary: Vocabulary) -> str | None:
+    """The model's id, or the end of its folder's path if a known maker's name comes first."""
+    names = [model.text for model in asset.loaded + asset.served]
+    ends = [name.rstrip("/").split("/")[-2:] for name in names]
+    names += ["/".join(end) for end in ends if key_of(end[0]) in vocabulary.known("provider")]
     return next(filter(HUB_ID.fullmatch, names), None)
 
 
-def _target_ids(found: dict[str, Manifest]) -> list[str]:
-    """The manifest's folder, else the deployment's name, else its path: the first that differ."""
-    folders = [paths.name(paths.parent(asset)) for asset in found]
-    names = [manifest.name for manifest in found.values()]
-    whole = [asset.replace("/", "-") for asset in found]
-    for candidates in (folders, names, whole):
+def _target_ids(found: dict[str, Asset]) -> list[str]:
+    """From the first of these that tells the assets apart: folder, file, object, whole path."""
+    folders = [paths.name(paths.parent(path) if paths.suffix(path) else path) for path in found]
+    files = [paths.without_suffix(paths.name(path)) for path in found]
+    names = [asset.name for asset in found.values()]
+    for candidates in (folders, files, names, found):
         ids = [key_of(re.sub(r"[^\w.]", "-", candidate)) for candidate in candidates]
         if all(ids) and len(set(ids)) == len(ids):
             return ids
     return [f"target-{number + 1}" for number in range(len(found))]
 
 
-def _claims(
-    project: Project, asset: str, manifest: Manifest, vocabulary: Vocabulary
-) -> dict[str, Any]:
-    products = (product.text for product in manifest.products if product.is_known)
+def _claims(asset: Asset, vocabulary: Vocabulary, serves_a_model: bool) -> dict[str, _Yaml]:
+    products = (product.text for product in asset.products if product.is_known)
     gpus = {term.label: None for text in products for term in vocabulary.terms("gpu", text)}
-    engines = [engine.text for engine in manifest.engines if engine.is_known]
-    images = [image.text for image in manifest.images if is_literal_image(image.text)]
-    job = paths.join(paths.parent(asset), "perf.yaml")
+    engines = [engine.text for engine in asset.engines if engine.is_known]
+    images = [image.text for image in asset.images if is_literal_image(image.text)]
+    hardware: _Yaml = {
+        "gpu": "/".join(gpus) or BLANK,
+        "count": int(asset.gpus[0].text) if asset.gpus else _LEFT_OUT,
+    }
+    if not serves_a_model:
+        return {"hardware": hardware if gpus or asset.gpus else None}
     return {
-        "hardware": {
-            "gpu": "/".join(gpus) or UNKNOWN,
-            "count": int(manifest.gpus[0].text) if manifest.gpus else 0,
-        },
-        "runtime": {"framework": next(iter(engines), UNKNOWN), "image": next(iter(images), None)},
-        "topology": manifest.topology[0].text if manifest.topology else _GUESSED,
-        "techniques": [KV_ROUTING] * any(mode.text == "kv" for mode in manifest.routers),
-        "workload": {"type": UNKNOWN},
-        "deploy": {"asset": asset},
-        "benchmark": {"asset": job} if project.tree.kind(job) else None,
-        "expected_performance": {"available": False},
+        "hardware": hardware,
+        "runtime": {"framework": next(iter(engines), BLANK), "image": next(iter(images), None)},
+        "topology": asset.topology[0].text if asset.topology else _LEFT_OUT,
+        "techniques": [KV_ROUTING] if any(mode.text == "kv" for mode in asset.routers) else None,
+        "workload": {"type": BLANK},
     }
 
 
-def _as_yaml(entry: dict[str, Any]) -> str:
-    def stated(value: Any) -> Any:
+def _as_yaml(entry: _Yaml) -> str:
+    """A required field that the assets leave open is blank, and an optional one a comment."""
+
+    def stated(value: _Yaml) -> _Yaml:
         if isinstance(value, dict):
             return {key: stated(item) for key, item in value.items() if item is not None}
         return [stated(item) for item in value] if isinstance(value, list) else value
 
     text = yaml.safe_dump(stated(entry), sort_keys=False, allow_unicode=True, width=1000)
-    return _LEFT_TO_AUTHOR.sub(r"\1  # fill in: the manifest does not say", text)
+    text = re.sub(rf"(?m)^( *)(\w+): {_LEFT_OUT}$", rf"\1# \2:  {_ADVICE}", text)
+    return re.sub(rf"(?m)^ *\w+: {BLANK}$", rf"\g<0>  {_ADVICE}", text)
 
 
 def _index_edits(tree: Tree, index: str, recipe_id: str) -> list[Edit]:

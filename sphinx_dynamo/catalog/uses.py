@@ -19,6 +19,7 @@ TARGET_SECTIONS = (
     "smoke-test",
     "benchmark",
     "results",
+    "clean-up",
     "sources",
 )
 SECTIONS = {
@@ -26,7 +27,7 @@ SECTIONS = {
     "recipe": ("summary", *TARGET_SECTIONS, "chart", "comparison", "related", "gaps"),
     "recipe-benchmark": ("summary", "arms", "results", "reproduce", "related", "gaps"),
 }
-_SECTION_GROUPS = {"commands": ("deploy", "smoke-test", "benchmark")}
+_SECTION_GROUPS = {"commands": ("deploy", "smoke-test", "benchmark", "clean-up")}
 OPTIONS = {
     "recipe-catalog": ("sections",),
     "recipe": ("sections", "target"),

@@ -9,14 +9,16 @@ lazy from sphinx_dynamo.catalog.new_recipe import new_recipe
 
 def declare(kinds: Commands) -> None:
     example = "new recipe tiny-7b --from recipes/tiny-7b/*/deploy.yaml"
-    parser = add_command(kinds, "recipe", run, "write a catalog entry from manifests", example)
+    parser = add_command(
+        kinds, "recipe", run, "write a catalog entry from the files that deploy it", example
+    )
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("--from", dest="manifests", nargs="+", required=True, metavar="MANIFEST")
+    parser.add_argument("--from", dest="assets", nargs="+", required=True, metavar="ASSET")
 
 
 def run(options: Namespace) -> int:
     with open_checker(options, writes=True) as checker:
-        manifests = [checker.tree.path_of(manifest) for manifest in options.manifests]
-        for path in new_recipe(checker.docs.project, options.id, manifests):
+        assets = [checker.tree.path_of(asset) for asset in options.assets]
+        for path in new_recipe(checker.docs.project, options.id, assets):
             print(f"Wrote {path}")
     return 0

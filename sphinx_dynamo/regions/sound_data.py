@@ -16,7 +16,7 @@ from sphinx_dynamo.regions.marks import INVALID
 from sphinx_dynamo.workspace.cache import query
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
-lazy from sphinx_dynamo.catalog.assets.manifest import read_manifest
+lazy from sphinx_dynamo.catalog.assets.reading import read_asset
 lazy from sphinx_dynamo.catalog.format.entries import Entry
 lazy from sphinx_dynamo.catalog.format.loading import Catalog, catalog_near
 lazy from sphinx_dynamo.catalog.uses import catalog_of
@@ -87,7 +87,7 @@ def _asset_faults(tree: Tree, entry: Entry, use: Use) -> Iterator[Finding]:
         elif neighbour := _absent_yaml(tree).get(path.partition("/")[0]):
             yield not_checked_out(use, neighbour)  # an asset may build on the files near it
         else:
-            for fault in read_manifest(tree, asset.text).faults:
+            for fault in read_asset(tree, asset.text).faults:
                 message = f"this region cannot be filled: {path}:{fault.line} has {fault.text}"
                 yield use.place.finding(INVALID, message, path)
 

@@ -3,11 +3,12 @@
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.links.data_files import with_link_findings
 from sphinx_dynamo.model.document import Link
-from sphinx_dynamo.model.finding import ERROR
+from sphinx_dynamo.model.finding import ERROR, Finding
 from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.regions.uses import view_uses
 from sphinx_dynamo.rules.registry import Result, declare, whole_project
 from sphinx_dynamo.sites.docs import Docs
+lazy from sphinx_dynamo.catalog.checks.claims import check_claims
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 lazy from sphinx_dynamo.catalog.format.paths import catalog_paths
 
@@ -32,7 +33,9 @@ def catalogs(docs: Docs) -> list[Result]:
     uses = [use for use in view_uses(docs) if "recipe" in use.name]
     if not (uses or has_catalog(docs.project)):
         return []
-    return with_link_findings(docs, check_catalogs(docs.project, uses), links_in_catalogs(docs))
+    findings = check_catalogs(docs.project, uses)
+    counts = [result for result in check_claims(docs.project) if not isinstance(result, Finding)]
+    return [*with_link_findings(docs, findings, links_in_catalogs(docs)), *counts]
 
 
 def links_in_catalogs(docs: Docs) -> list[tuple[Origin, Link]]:

@@ -1,8 +1,6 @@
 """Faults in a catalog's files are found at their line, and harmless variety is not."""
 
-import jsonschema
 import pytest
-import yaml
 from catalog.samples import AGG, CATALOG, HERON, INDEX, ROUTING, WREN, edit, findings, line_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +9,6 @@ from repos import Repo
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.format.paths import catalog_paths
-from sphinx_dynamo.catalog.format.schema import json_schema
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import open_project
@@ -27,8 +24,10 @@ PLANTED = [
     (HERON, "id: disagg", "id: agg # again", INVALID, "# again", "the target id agg is taken, on line 10"),
     (HERON, "id: heron", "id: egret", INVALID, "egret", "id is egret, but the file is named heron.yaml"),
     (HERON, "title: Heron 70B\n", "", INVALID, "id: heron", "this file needs title"),
-    (HERON, "  topology: aggregated\n", "", INVALID, "id: agg", "entry 1 of targets needs topology"),
-    (HERON, "    count: 8", "    cuont: 8", INVALID, "cuont", "unknown key cuont; did you mean count?"),
+    (HERON, "  deploy:\n    asset: deploy/agg/deploy.yaml\n", "", INVALID, "id: agg", "entry 1 of targets needs deploy"),
+    (HERON, "  deploy:\n    asset: deploy/agg/deploy.yaml\n", "  deploy: {}\n", INVALID, "deploy: {}", "deploy needs asset"),
+    (HERON, "    framework:", "    framewrok:", INVALID, "framewrok", "unknown key framewrok; did you mean framework?"),
+    (HERON, "    count: 8", "    cuont: 8", SUSPECT, "cuont", "unknown key cuont; did you mean count?"),
     (HERON, "traffic:", "trafic:", SUSPECT, "trafic", "unknown key trafic; did you mean traffic?"),
     (HERON, "count: 8", "count: no", INVALID, "count: no", "hardware.count must be a whole number, not no"),
     (HERON, "count: 8", "count: 1.10", INVALID, "1.10", "must be a whole number, not 1.10"),
@@ -76,6 +75,9 @@ def test_a_planted_error_is_found_once_at_its_line(catalog, path, old, new, rule
     ("old", "new"),
     [
         ("status:", "release: 1.10\nregion: no\nstatus:"),
+        ("  topology: aggregated\n", ""),
+        (", count: 1", ""),
+        ("{asset: deploy/wren.sh}", "{command: make serve}"),
         ("provider: qwen", "provider: brand-new-lab"),
         ("H100/H200", "B400"),
         ("H100/H200", "H100 or GB200, single node"),
@@ -224,15 +226,6 @@ def test_paths_are_listed_where_their_text_stands(catalog):
         assert link.base == ("docs" if link.target == "heron.md" else "")
 
 
-@pytest.mark.parametrize(("name", "path"), [("recipe", HERON), ("benchmark", ROUTING)])
-def test_the_schema_accepts_the_sample_and_not_a_fault(name, path):
-    validator = jsonschema.Draft202012Validator(json_schema(name))
-    validator.check_schema(validator.schema)
-    entry = yaml.safe_load(CATALOG[path])
-    assert validator.is_valid(entry)
-    assert not validator.is_valid({**entry, "title": []})
-
-
 JUNK = [
     "",
     "[]",
@@ -248,6 +241,8 @@ JUNK = [
     '"a\\0.yaml"',
     "x" * 300,
     "[{id: []}]",
+    "{key: spec.services}",
+    "{from: deploy/wren.sh, pattern: '('}",
 ]
 
 

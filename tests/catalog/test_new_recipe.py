@@ -2,6 +2,7 @@ import pytest
 import yaml
 from catalog.samples import AGG, CATALOG, DISAGG, INDEX, edit, findings
 
+from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
 from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.project import open_project
@@ -30,7 +31,6 @@ def test_it_starts_a_catalog_that_passes_the_checks(repo):
         "workload": {"type": "unknown"},
         "deploy": {"asset": AGG},
         "benchmark": {"asset": "deploy/agg/perf.yaml"},
-        "expected_performance": {"available": False},
     }
     assert (second["hardware"]["count"], second["topology"]) == (20, "disaggregated")
     assert "gpu: unknown  # fill in" in repo.read(EGRET)
@@ -40,9 +40,37 @@ def test_what_the_manifest_leaves_open_is_marked(catalog):
     edit(catalog, AGG, "replicas: 2", "replicas: $N")
     edit(catalog, AGG, '"${MODEL}"', '"${MODEL}" $MORE')
     start(catalog, manifests=[AGG])
-    assert "topology: aggregated  # fill in" in catalog.read(EGRET)
+    assert "# topology:  # fill in" in catalog.read(EGRET)
     assert findings(catalog) == []
-    assert "count: 0  # fill in" in catalog.read(EGRET)
+    assert "# count:  # fill in" in catalog.read(EGRET)
+
+
+def test_blanks_count_as_no_value(catalog):
+    start(catalog, manifests=[DISAGG])
+    edit(catalog, EGRET, "count: 20", "count: 0  # fill in: the manifest does not say")
+    assert findings(catalog) == []
+    shown = catalog_near(open_project(str(catalog.root)), "")
+    [target] = shown.recipes.active["egret"].targets
+    assert (shown.label(target, "gpu"), shown.label(target, "workload"), target.gpu_count) == (
+        "",
+        "",
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lines"),
+    [
+        ("run.sh", "vllm serve acme/Wren -tp 2", ["hf_id: acme/Wren", "count: 2", "framework: vllm"]),
+        ("run.sh", "vllm serve /models/qwen/Wren/", ["hf_id: qwen/Wren"]),
+        ("train.sbatch", "#SBATCH --gres=gpu:h100:8\nsrun train", ["gpu: H100", "count: 8"]),
+        ("values.yaml", "replicas: 2", ["title: egret", "asset: values.yaml"]),
+    ],
+)  # fmt: skip
+def test_it_starts_from_other_kinds_of_asset(repo, name, text, lines):
+    start(repo.write({name: text}), manifests=[name])
+    assert set(lines) <= {line.strip() for line in repo.read(EGRET).splitlines()}
+    assert findings(repo) == []
 
 
 @pytest.mark.parametrize(
@@ -70,7 +98,7 @@ def test_the_index_keeps_its_bytes(catalog, before, after):
         ("Heron", AGG, CATALOG[INDEX], "catalog/recipes/heron.yaml exists already"),
         ("../egret", AGG, CATALOG[INDEX], "is no id"),
         ("egret", "deploy/none.yaml", CATALOG[INDEX], "is not a file of this repository"),
-        ("egret", "deploy/agg/perf.yaml", CATALOG[INDEX], "holds no DynamoGraphDeployment"),
+        ("egret", "deploy/agg/README.md", CATALOG[INDEX], "is a page of text"),
         ("egret", AGG, "recipes: [a\n", "catalog/index.yaml:2: bad YAML"),
         ("egret", AGG, "entries: {}\n", "catalog/index.yaml lists no recipes"),
         ("egret", AGG, "recipes: heron\n", "write its recipes as a list"),

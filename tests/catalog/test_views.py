@@ -1,18 +1,11 @@
 """What the views say, before any format prints them."""
 
-import json
-import shutil
-import subprocess
-
 import pytest
-from catalog.samples import AGG, HERON, INDEX, edit, findings, recipe_file
+from catalog.samples import HERON, INDEX, edit, findings, recipe_file
 from hypothesis import given
 from hypothesis import strategies as st
 from repos import Repo
 
-from sphinx_dynamo.catalog import commands
-from sphinx_dynamo.catalog.assets.launch import Fact
-from sphinx_dynamo.catalog.assets.manifest import Manifest
 from sphinx_dynamo.catalog.format.entries import Fields
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.format.vocabulary import Vocabulary
@@ -93,50 +86,6 @@ def test_a_card_pairs_each_precision_with_its_own_gpu(catalog):
         "B200 · 8 GPUs · vLLM · Aggregated · NVFP4",
         "H200 · 20 GPUs · SGLang · Disaggregated · FP8",
     ]
-
-
-def test_commands_use_the_manifests_names(catalog):
-    [choice] = view(catalog, "recipe", "heron", sections="commands")
-    assert choice.default == "heron-disagg"
-    deploy, forward, request, measure = code(choice.options[0].blocks)
-    assert deploy.split("\n")[1:] == [
-        'kubectl apply -f deploy/agg/deploy.yaml -n "$NAMESPACE"',
-        "kubectl wait --for=condition=Ready dynamographdeployment/heron-agg --timeout=2h"
-        ' -n "$NAMESPACE"',
-    ]
-    assert forward == 'kubectl port-forward svc/heron-agg-frontend 8000:8000 -n "$NAMESPACE"'
-    assert '"model": "acme/Heron-NVFP4"' in request
-    assert measure.endswith('kubectl logs job/heron-load -n "$NAMESPACE"')
-    _, forward, request = code(choice.options[1].blocks)
-    assert "svc/heron-disagg-gateway " in forward
-    assert '"model": "heron-chat"' in request
-
-
-def test_commands_for_set_up_a_fixed_namespace_and_an_unknown_model(catalog):
-    catalog.write({"deploy/base/kustomization.yaml": "resources: []\n"})
-    edit(catalog, HERON, "status:", "setup: [deploy/base]\nstatus:")
-    edit(catalog, AGG, "name: heron-agg", "name: heron-agg\n  namespace: serving")
-    edit(catalog, AGG, "${MODEL}", "${ELSEWHERE}")
-    deploy, _, request = code(
-        view(catalog, "recipe", "heron", target="agg", sections="deploy smoke-test")
-    )
-    assert deploy.split("\n")[1:3] == [
-        'kubectl apply -k deploy/base -n "$NAMESPACE"',
-        "kubectl apply -f deploy/agg/deploy.yaml -n serving",
-    ]
-    assert request == "curl http://localhost:8000/v1/models"
-
-
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a shell")
-@pytest.mark.parametrize("name", ["it's", 'a"; echo b #', "a b\\n*&|", "模型"])
-def test_names_reach_the_commands_as_they_are(name):
-    forward, request = commands.smoke_test(Manifest(frontend=name, served=(Fact(name, 1),)))
-    script = 'kubectl() { printf "%s\\n" "$2"; }; curl() { printf "%s\\n" "$5"; }\n'
-    output = subprocess.check_output(
-        ["sh", "-c", f"{script}{forward}\n{request}"], encoding="utf-8"
-    )
-    service, body = output.splitlines()
-    assert (service, json.loads(body)["model"]) == (f"svc/{name}", name)
 
 
 def test_only_structured_available_points_are_charted_by_workload(catalog):

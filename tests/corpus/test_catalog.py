@@ -12,8 +12,10 @@ from urllib.parse import unquote, urldefrag
 
 import pytest
 from catalog.samples import SITE, findings
+from catalog.stand_in import follow
 from repos import Repo
 
+from sphinx_dynamo.catalog.commands import arm_instructions, target_instructions
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
 from sphinx_dynamo.project import open_project
@@ -81,6 +83,18 @@ def test_the_smoke_test_asks_for_the_model_that_the_manifest_serves(html, size):
     assert [model for target, model in panels if "h200" in target] == [
         f"deepseek-ai/DeepSeek-V4-{size}"
     ] * 2
+
+
+def test_the_commands_of_every_target_and_arm_run_in_an_empty_namespace(dynamo):
+    project = open_project(str(dynamo.root))
+    catalog = catalog_near(project, "")
+    targets = [target for recipe in catalog.recipes.entries.values() for target in recipe.targets]
+    arms = [(b, arm) for b in catalog.benchmarks.entries.values() for arm in b.records("arms")]
+    assert (len(targets), len(arms)) == (53, 16)
+    every = [target_instructions(project, catalog, target) for target in targets]
+    every += [arm_instructions(project, catalog, *arm) for arm in arms]
+    for instructions in every:
+        assert any("port-forward" in call for call in follow(dynamo.root, instructions))
 
 
 def test_later_entries_load_unchanged(corpus, repo):

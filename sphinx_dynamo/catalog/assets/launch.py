@@ -1,138 +1,208 @@
-"""Reads a container's command line, or the shell script in it, without running anything."""
+"""Finds the model servers that a command line or a script starts, and reads their flags."""
 
 import re
 from collections.abc import Mapping, Sequence
+from math import prod
 from typing import NamedTuple
 
-from sphinx_dynamo.parsing.yaml.loader import Text
+from sphinx_dynamo.catalog.assets.expansion import Invocation, Script, invocations
+from sphinx_dynamo.catalog.assets.facts import UNKNOWN, Fact, whole_number
+from sphinx_dynamo.catalog.format.entries import HUB_ID
+from sphinx_dynamo.catalog.format.vocabulary import ENGINES
 
-UNKNOWN = "$?"
-"""Stands for the value of a variable that only the cluster knows."""
-
-_ROOM_TO_EXPAND = 20_000
-_DEEPEST_VARIABLE = 4
-_MOST_VALUES = 20
-_COMMENT = re.compile(r"(?:^|(?<=\s))#.*")
-_WORD = r"""(?:"[^"\n]*"|'[^'\n]*'|\$\(\w+\)|[^\s"';&|)])"""
-_ASSIGNMENT = re.compile(rf"(?<![^\s;&(])([A-Za-z_]\w*)=(\(|{_WORD}*)")
-_VARIABLE = re.compile(r"\$(?:(\w+)|\((\w+)\)|\{(\w+)(?:\[[@*]\]|:?[-=]([^${}\n]*))?\})")
-_FLAG = re.compile(rf"(?<![\w-])--([\w-]+)(?:[= \t\n]+(?!-)({_WORD}+))?")
-_MODULE = re.compile(r"(?<![\w./-])dynamo\.(\w+)([^\n;&|]*)")
-_CONFIG_LINE = re.compile(r"^([\w-]+):[ \t]+(\S+)", re.M)
-
-
-class Fact(NamedTuple):
-    text: str
-    line: int
-
-    @property
-    def is_known(self) -> bool:
-        return not re.search(r"[$`<]|\{\{", self.text)
+MODEL_FLAGS = ("model", "model-path", "model-id")
+_MOST_SERVERS = 20
+_DEEPEST_SCRIPT = 4
+_SHELL = re.compile(r"(?:.*/)?(?:ba|da|z)?sh")
+_ENGINE_IN_IMAGE = re.compile(r"(?<![a-z])(?:vllm|sglang)(?![a-z])")
+_CONFIG_LINE = re.compile(r"^([\w-]+):[ \t]+[\"']?([^\s\"']+)", re.M)
+_ENGINE_CONFIG_FLAGS = ("extra-llm-api-options", "extra-engine-args")
+_MORE_FLAGS = re.compile(
+    r"(?:enable|disable|no|trust|enforce|use|is)-\S* \$|\S+ \$[{(]?\w*(?:ARG|FLAG|OPT)S\b"
+)
+"""A flag and a variable that is no value for it: the flag is a switch, or the variable a list."""
+_PARALLELISM = {
+    "tensor": ("tensor-parallel-size", "tp-size", "tp"),
+    "pipeline": ("pipeline-parallel-size", "pp-size", "pp"),
+    "data": ("data-parallel-size", "dp-size", "dp"),
+    "context": ("context-parallel-size", "cp-size", "prefill-context-parallel-size", "pcp"),
+}
 
 
-def fact(text: Text) -> Fact:
-    return Fact(str(text), text.place.line)
-
-
-class Launch:
-    def __init__(
-        self, words: Sequence[Text], environment: Mapping[str, Fact], files: Mapping[str, Text]
-    ) -> None:
-        """`files` are the mounted files, by name; those that the command names are read too."""
-        command = " ".join(words)
-        named = {name: text for name, text in files.items() if _names_file(command, name)}
-        scripts = [text for name, text in named.items() if name.endswith(".sh")]
-        self._sources = [*words, *named.values()]
-        self._environment = environment
-        script = "\n".join(
-            " ".join(_COMMENT.sub("", piece) for piece in pieces) for pieces in (words, scripts)
-        ).replace("\\\n", " ")
-        self._variables = {name: value.text for name, value in environment.items()}
-        self._assign(script)
-        script = self._expand(script)
-        self._flags: dict[str, list[str]] = {}
-        settings = (_CONFIG_LINE.findall(text) for text in named.values())
-        for name, value in [*_FLAG.findall(script), *(pair for s in settings for pair in s)]:
-            self._flags.setdefault(name.replace("_", "-"), []).append(_unquote(value))
-        launches = _MODULE.findall(script)
-        self.modules = [
-            Fact(module, self._line(f"dynamo.{module}"))
-            for module in list(dict(launches))[:_MOST_VALUES]
-        ]
-        self.is_opaque = (
-            (bool(words) and not launches and not words[0].startswith("-"))
-            or any(_has_unknown_arguments(arguments) for _, arguments in launches)
-            or any(path.rpartition("/")[2] not in named for path in self._flags.get("config", ()))
-        )
-        """Whether it may get flags that cannot be seen from here."""
-
-    def has_flag(self, name: str) -> bool:
-        return name in self._flags
+class Server(NamedTuple):
+    program: Fact
+    """An engine, another of Dynamo's modules such as `frontend`, or "" for any other program."""
+    is_dynamo: bool
+    flags: dict[str, list[Fact]]
+    variables: dict[str, tuple[Fact, ...]]
+    is_opaque: bool
+    """Whether it may get flags that cannot be seen from here."""
+    is_optional: bool
+    may_repeat: bool
 
     def flag(self, *names: str) -> list[Fact]:
         """Every value given to one of these flags."""
-        given = {value: name for name in names for value in self._flags.get(name, ()) if value}
-        if len(given) > _MOST_VALUES:
-            given = {UNKNOWN: names[0]}
-        return [Fact(value, self._line(name, value)) for value, name in given.items()]
+        return [value for name in names for value in self.flags.get(name, ()) if value.text]
 
     def variable(self, name: str) -> list[Fact]:
-        if name not in self._variables:
-            return []
-        stated = self._environment.get(name)
-        line = stated.line if stated else self._line(f"{name}=")
-        return [Fact(self._expand(self._variables[name]), line)]
+        return list(self.variables.get(name, ()))
 
-    def _assign(self, script: str) -> None:
-        """Which branch runs is unknown, and so is a variable that gets two values."""
-        for name, written in _ASSIGNMENT.findall(script):
-            # The flags in an array are read where they stand.
-            value = "" if written == "(" else _unquote(written)
-            if name in value:
-                value = self._expand(value)
-            self._variables[name] = value if self._variables.get(name, value) == value else UNKNOWN
+    @property
+    def port(self) -> int | None:
+        if given := self.flag("port", "http-port"):
+            return whole_number(given[-1].text)
+        return 30000 if self.program.text == "sglang" else 8000
 
-    def _expand(self, text: str) -> str:
-        def value(match: re.Match[str]) -> str:
-            default = match[0] if match[4] is None else match[4]
-            return self._variables.get(match[1] or match[2] or match[3], default)
-
-        limit = 2 * len(text) + _ROOM_TO_EXPAND
-        for _ in range(_DEEPEST_VARIABLE):
-            if "$" not in text:
-                break
-            if sum(len(value(match)) for match in _VARIABLE.finditer(text)) > limit:
-                break  # variables that multiply each other stay unknown
-            text = _VARIABLE.sub(value, text)
-        return text
-
-    def _line(self, name: str, value: str = "") -> int:
-        """The line that gives `value` to `name`, or else the nearest thing to it."""
-        holders = (held.line for held in self._environment.values() if value and held.text == value)
-        line = self._find(name, value) or self._find(value or name) or next(holders, 0)
-        return line or self._find(name) or next((s.place.line for s in self._sources), 1)
-
-    def _find(self, first: str, second: str = "") -> int:
-        for source in self._sources:
-            for offset, line in enumerate(source.split("\n") if first in source else ()):
-                if first in line and second in line and not line.lstrip().startswith("#"):
-                    is_literal, is_folded = source.style == "|", source.style == ">"
-                    return source.place.line + is_folded + (offset + 1) * is_literal
-        return 0
+    def gpus(self) -> tuple[Fact, str] | None:
+        """How many GPUs its parallelism takes, and how that comes about."""
+        if self.is_opaque or self.flag(*_ENGINE_CONFIG_FLAGS) or self.program.text not in ENGINES:
+            return None
+        given = {kind: found[-1] for kind, f in _PARALLELISM.items() if (found := self.flag(*f))}
+        if "enable-dp-attention" in self.flags:  # SGLang then divides the tensor-parallel GPUs
+            given.pop("data", None)
+        sizes = [whole_number(value.text) or 0 for value in given.values()]
+        total = next(iter(given.values()), self.program).saying(str(prod(sizes)))
+        terms = " × ".join(f"{kind} parallel {value.text}" for kind, value in given.items())
+        return (total, terms or "no parallelism") if all(sizes) else None
 
 
-def _names_file(command: str, name: str) -> bool:
-    return f"/{name}" in command and bool(re.search(rf"/{re.escape(name)}(?![\w.-])", command))
+class Launch:
+    """The servers of one container or script."""
+
+    def __init__(
+        self,
+        files: Mapping[str, Script] = frozendict(),
+        inline: Mapping[Fact, Script] = frozendict(),
+    ) -> None:
+        """`files` are the mounted files, by name; those that a command names are read too.
+
+        `inline` gives the words that are YAML scalars, as written, in case one is a script.
+        """
+        self._files, self._inline = files, inline
+        self._known: list[Server] = []
+        self._others: list[Server] = []
+        self._scripts_left = _MOST_SERVERS
+
+    @property
+    def servers(self) -> list[Server]:
+        """The known servers, or else the programs that are given a model."""
+        return self._known or self._others
+
+    def run_container(self, invocation: Invocation, image: str | None) -> None:
+        """With `image`, the words are arguments for that image's entry point."""
+        words = invocation.words
+        self.run(invocation)
+        if image is None or self._known or not words:
+            return
+        if words[0].text.startswith("-") or HUB_ID.fullmatch(words[0].text):
+            engine = _ENGINE_IN_IMAGE.search(image.rpartition("/")[2])
+            program = words[0].saying(engine[0] if engine else "")
+            self._others = [self._server(program, False, words, invocation)]
+
+    def run(self, invocation: Invocation, depth: int = 0) -> None:
+        words = invocation.words
+        if not words or words[0].text in ("echo", "printf") or len(self._known) > _MOST_SERVERS:
+            return
+        for index, word in enumerate(words):
+            if script := self._script_at(words, index):
+                self._scripts_left -= 1
+                if depth < _DEEPEST_SCRIPT and self._scripts_left >= 0:
+                    self._run_script(script, invocation, index + 1 < len(words), depth + 1)
+                return
+            following = words[index + 1].text if index + 1 < len(words) else ""
+            if named := _server_name(word.text, following):
+                name, length = named
+                program, is_dynamo = words[index + length - 1], following.startswith("dynamo.")
+                arguments = words[index + length :]
+                server = self._server(program.saying(name), is_dynamo, arguments, invocation)
+                self._known.append(server)
+                return
+        if len(self._others) < _MOST_SERVERS and any(w.text.startswith("--model") for w in words):
+            first = next(n for n, word in enumerate(words) if word.text.startswith("-"))
+            server = self._server(words[0].saying(""), False, words[first:], invocation)
+            self._others.append(server._replace(is_opaque=True))
+
+    def _run_script(
+        self, script: Script, caller: Invocation, has_arguments: bool, depth: int
+    ) -> None:
+        variables = dict(caller.variables)
+        if has_arguments:
+            variables |= dict.fromkeys("123456789@*", (caller.words[-1].saying(UNKNOWN),))
+        for inner in invocations(script, variables):
+            is_optional = inner.is_optional or caller.is_optional
+            may_repeat = inner.may_repeat or caller.may_repeat
+            self.run(Invocation(inner.words, inner.variables, is_optional, may_repeat), depth)
+
+    def _script_at(self, words: Sequence[Fact], index: int) -> Script | None:
+        """The script that a word is or names: the text after `sh -c`, or a mounted file."""
+        word = words[index]
+        if word.text.endswith(".sh") and words[0].text not in ("chmod", "cp", "cat"):
+            return self._files.get(word.text.rpartition("/")[2])
+        if index > 1 and re.fullmatch(r"-[a-z]*c[a-z]*", words[index - 1].text):
+            shells = (_SHELL.fullmatch(other.text) for other in words[max(index - 6, 0) : index])
+            if any(shells):
+                return self._inline.get(word) or Script(word.text, word.path, word.line)
+        return None
+
+    def _server(
+        self, program: Fact, is_dynamo: bool, arguments: list[Fact], invocation: Invocation
+    ) -> Server:
+        before = invocation.words[: len(invocation.words) - len(arguments)]
+        flags, is_opaque = _flags(arguments, is_module=any(w.text == "-m" for w in before[-2:]))
+        for values in list(flags.values()) if self._files else ():
+            if file := self._files.get(values[-1].text.rpartition("/")[2]):
+                for key, value in _settings(file):
+                    flags.setdefault(key, [value])  # the command line wins
+        configs = (v.text.rpartition("/")[2] for v in flags.get("config", ()) if v.text)
+        is_opaque |= any(name not in self._files for name in configs)
+        _, variables, is_optional, may_repeat = invocation
+        own = dict(variables)
+        for word in before:
+            name, equals, text = word.text.partition("=")  # as in `env NAME=VALUE program`
+            if equals and name.isidentifier():
+                own[name] = (word.saying(text),)
+        return Server(program, is_dynamo, flags, own, is_opaque, is_optional, may_repeat)
 
 
-def _unquote(word: str) -> str:
-    return word.replace('"', "").replace("'", "")
+def _server_name(word: str, following: str) -> tuple[str, int] | None:
+    """The server that starts at a word, and how many words name it."""
+    if word == "-m":
+        if following.startswith("dynamo."):
+            return following.split(".")[1], 2
+        if following.startswith("vllm.entrypoints.") or following == "sglang.launch_server":
+            return following.partition(".")[0], 2
+    program = word.rpartition("/")[2]
+    if program == "trtllm-serve" and not following.startswith("disaggregated"):
+        return "trtllm", 2 if following == "serve" else 1
+    return (program, 2) if program in ("vllm", "sglang") and following == "serve" else None
 
 
-def _has_unknown_arguments(arguments: str) -> bool:
-    """Whether a variable stands where a flag would, as in `dynamo.frontend $EXTRA_ARGS`."""
-    words = _unquote(arguments).split()
-    return any(
-        word.startswith("$") and not before.startswith(("--", ">"))
-        for before, word in zip(["", *words], words, strict=False)
-    )
+def _flags(arguments: list[Fact], is_module: bool) -> tuple[dict[str, list[Fact]], bool]:
+    """The values of each flag, and whether a variable stands where a flag would."""
+    flags: dict[str, list[Fact]] = {}
+    is_opaque, awaiting = False, "" if is_module else "model"  # as in `vllm serve MODEL`
+    for word in arguments:
+        if word.text.lstrip().startswith("-"):
+            name, *value = re.split(r"[=\s]", word.text.lstrip(" -"), maxsplit=1)
+            name = name.replace("_", "-")
+            flags.setdefault(name, []).append(word.saying("".join(value).strip()))
+            awaiting = "" if value else name
+        elif awaiting:
+            flags.setdefault(awaiting, []).append(word)
+            is_opaque |= bool(_MORE_FLAGS.match(f"{awaiting} {word.text}"))
+            awaiting = ""
+        else:
+            is_opaque |= not word.is_known
+    return flags, is_opaque
+
+
+def _settings(file: Script) -> list[tuple[str, Fact]]:
+    """The top-level keys of a configuration file, which stand for flags."""
+    return [
+        (
+            match[1].replace("_", "-"),
+            Fact(match[2], number if file.keeps_lines else file.line, file.path),
+        )
+        for number, line in enumerate(file.text.split("\n"), file.line)
+        if (match := _CONFIG_LINE.match(line))
+    ]

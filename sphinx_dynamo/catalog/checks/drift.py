@@ -1,98 +1,76 @@
-"""Holds what the catalog claims to what a manifest does. The unknown is never a mismatch."""
+"""Holds what the catalog claims to what an asset does. The unknown is never a mismatch."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from sphinx_dynamo.catalog.assets.launch import Fact
-from sphinx_dynamo.catalog.assets.manifest import Manifest
-from sphinx_dynamo.catalog.format.entries import HUB_ID, Benchmark, Fields, Target, Value
+from sphinx_dynamo.catalog.assets.facts import Asset, Fact
+from sphinx_dynamo.catalog.format.entries import HUB_ID, Benchmark, Target, Value
 from sphinx_dynamo.catalog.format.vocabulary import ENGINES, KV_ROUTING, Vocabulary, is_gpu_name
-from sphinx_dynamo.model.finding import Finding
 
 _IMAGE = re.compile(r"[\w.:-]+(?:/[\w.-]+)*(?::[\w.-]+)?(?:@sha256:\w+)?")
 _PLACEHOLDER_TAG = re.compile(r"(?:^|[:/])(?:my|your)-")
 
 
-def drift(target: Target, manifest: Manifest, vocabulary: Vocabulary) -> Iterator[Finding]:
-    asset = target.text("deploy.asset")
-
-    def differs(field: str, claim: Value, found: Fact, says: str, fix: str = "") -> Finding:
-        return _differs(f"target {target.id}: {field}", claim, asset, found, says, fix)
-
-    yield from _unreadable(f"target {target.id}", target.values("deploy.asset"), manifest)
-    counts = () if target.gpu_count is None else (target.gpu_count,)
-    for mismatch in _hardware_mismatches(target, counts, manifest, vocabulary):
-        yield differs(*mismatch)
-
-    if (claim := target.hf_id) and (model := _other_model(claim.text, manifest)):
-        if target.value("hf_id"):
-            yield differs("hf_id", claim, model, f"serves {model.text}", model.text)
-        else:
-            advice = "; a target may state its own hf_id" * (len(target.recipe.targets) > 1)
-            yield differs("model.hf_id", claim, model, f"serves {model.text}{advice}")
-
-    claim = target.value("topology")
-    for actual in manifest.topology:
-        if claim and {claim.text, actual.text} == {"aggregated", "disaggregated"}:
-            prefill = "no" if actual.text == "aggregated" else "a"
-            says = f"is {actual.text}: it has {prefill} prefill worker"
-            yield differs("topology", claim, actual, says, actual.text)
-
-    if (claim := target.value("runtime.framework")) and _are_known(manifest.engines):
-        claimed, engine = vocabulary.keys("engine", claim.text), manifest.engines[0]
-        running = {key for e in manifest.engines for key in vocabulary.keys("engine", e.text)}
-        if claimed | running <= set(ENGINES) and claimed.isdisjoint(running):
-            yield differs("runtime.framework", claim, engine, f"runs {engine.text}", engine.text)
-
-    if _are_known(manifest.routers) and all(mode.text.lower() != "kv" for mode in manifest.routers):
-        mode = manifest.routers[0]
-        says = f"sets the router mode {mode.text}" if mode.text else "sets no router mode"
-        for claim in target.values("techniques"):
-            if KV_ROUTING in vocabulary.keys("technique", claim.text):
-                yield differs("techniques", claim, mode, f"{says}; KV routing needs kv")
-
-    if (claim := target.value("runtime.image")) and (image := _other_image(claim.text, manifest)):
-        yield differs("runtime.image", claim, image, f"runs {image.text}", image.text)
+class Agrees(NamedTuple):
+    pass
 
 
-def arm_drift(
-    benchmark: Benchmark, arm: Fields, manifest: Manifest, vocabulary: Vocabulary
-) -> Iterator[Finding]:
-    """Only the hardware holds for every arm: the rest is what they may differ in."""
-    yield from _unreadable(f"arm {arm.text('name')}", arm.values("deploy"), manifest)
-    mismatches = _hardware_mismatches(benchmark, benchmark.gpu_counts, manifest, vocabulary)
-    for field, claim, found, says, _ in mismatches:  # one arm's count is no fix for all
-        yield _differs(f"arm {arm.text('name')}: {field}", claim, arm.text("deploy"), found, says)
+class Undecided(NamedTuple):
+    reason: str
+    """The end of a sentence about the asset."""
 
 
-def _unreadable(subject: str, assets: list[Value], manifest: Manifest) -> Iterator[Finding]:
-    for fault in manifest.faults:
-        for asset in assets:
-            message = f"{subject} is not checked: {asset.text}:{fault.line} has {fault.text}"
-            yield asset.finding(message, "yaml-suspect")
+class Differs(NamedTuple):
+    found: Fact
+    says: str
+    """The end of a sentence about the place of `found`."""
+    fix: str = ""
 
 
-def _hardware_mismatches(
-    claims: Fields, counts: Sequence[int], manifest: Manifest, vocabulary: Vocabulary
-) -> Iterator[tuple[str, Value, Fact, str, str]]:
-    """The field, its claim, the fact against it, what that says, and the fix."""
-    claim = claims.value("hardware.count")
-    for total in manifest.gpus:
-        if claim and counts and int(total.text) not in counts:
-            says = f"needs {total.text} ({manifest.gpu_sum})"
-            yield "hardware.count", claim, total, says, total.text
-    if (claim := claims.value("hardware.gpu")) and (
-        product := _other_gpu(claim.text, manifest, vocabulary)
-    ):
-        yield "hardware.gpu", claim, product, f"selects {product.text}", ""
+type Verdict = Agrees | Undecided | Differs
 
 
-def _differs(
-    subject: str, claim: Value, asset: str, found: Fact, says: str, fix: str = ""
-) -> Finding:
-    verb = "lists" if subject.endswith("techniques") else "is"
-    message = f"{subject} {verb} {claim.text}, but {asset}:{found.line} {says}"
-    return claim.finding(message, "catalog-drift", fix)
+class Claim(NamedTuple):
+    field: str
+    value: Value
+    verdict: Verdict
+
+
+def target_claims(target: Target, asset: Asset, vocabulary: Vocabulary) -> Iterator[Claim]:
+    if (count := target.value("hardware.count")) and target.gpu_count is not None:
+        yield Claim("hardware.count", count, _count([target.gpu_count], asset))
+    if gpu := target.value("hardware.gpu"):
+        yield Claim("hardware.gpu", gpu, _gpu(gpu.text, asset, vocabulary))
+    if own := target.value("hf_id"):
+        yield Claim("hf_id", own, _model(own.text, asset))
+    elif shared := target.hf_id:
+        verdict = _model(shared.text, asset)
+        if isinstance(verdict, Differs) and len(target.recipe.targets) > 1:
+            verdict = Differs(verdict.found, f"{verdict.says}; a target may state its own hf_id")
+        yield Claim("model.hf_id", shared, verdict)
+    if (topology := target.value("topology")) and topology.text in ("aggregated", "disaggregated"):
+        yield Claim("topology", topology, _topology(topology.text, asset))
+    if engine := target.value("runtime.framework"):
+        yield Claim("runtime.framework", engine, _engine(engine.text, asset, vocabulary))
+    for technique in target.values("techniques"):
+        if KV_ROUTING in vocabulary.keys("technique", technique.text):
+            yield Claim("techniques", technique, _kv_routing(asset))
+    if image := target.value("runtime.image"):
+        yield Claim("runtime.image", image, _image(image.text, asset))
+
+
+def arm_claims(benchmark: Benchmark, asset: Asset, vocabulary: Vocabulary) -> Iterator[Claim]:
+    """Only the hardware holds for every arm, and one arm's value is no fix for all."""
+    verdicts = {
+        "hardware.gpu": _gpu(benchmark.text("hardware.gpu"), asset, vocabulary),
+        "hardware.count": _count(benchmark.gpu_counts, asset) if benchmark.gpu_counts else None,
+    }
+    for field, verdict in verdicts.items():
+        if (value := benchmark.value(field)) and verdict is not None:
+            yield Claim(
+                field, value, Differs(*verdict[:2]) if isinstance(verdict, Differs) else verdict
+            )
 
 
 def is_literal_image(image: str) -> bool:
@@ -103,42 +81,99 @@ def _are_known(facts: Sequence[Fact]) -> bool:
     return bool(facts) and all(fact.is_known for fact in facts)
 
 
-def _other_gpu(claim: str, manifest: Manifest, vocabulary: Vocabulary) -> Fact | None:
+def _count(counts: Sequence[int], asset: Asset) -> Verdict:
+    if not asset.gpus:
+        return Undecided("does not settle the number of GPUs")
+    total = asset.gpus[0]
+    if int(total.text) in counts:
+        return Agrees()
+    return Differs(total, f"needs {total.text} ({asset.gpu_sum})", total.text)
+
+
+def _gpu(claim: str, asset: Asset, vocabulary: Vocabulary) -> Verdict:
     claimed = vocabulary.keys("gpu", claim)
-    for product in manifest.products:
-        selected = vocabulary.keys("gpu", product.text)
-        are_products = product.is_known and all(map(is_gpu_name, claimed | selected))
-        if are_products and claimed.isdisjoint(selected):
-            return product
-    return None
+    verdict: Verdict = Undecided("requires no particular GPU")
+    if asset.products and not all(map(is_gpu_name, claimed)):
+        return Undecided(f"selects {asset.products[0].text}, and the claim names no one product")
+    for product in asset.products:
+        selected = vocabulary.terms("gpu", product.text)
+        if product.is_known and all(is_gpu_name(term.key) for term in selected):
+            if claimed.isdisjoint(term.key for term in selected):
+                fix = "/".join(term.label for term in selected)
+                return Differs(product, f"selects {product.text}", fix)
+            verdict = Agrees()
+    return verdict
 
 
-def _other_model(claim: str, manifest: Manifest) -> Fact | None:
-    models = manifest.loaded + manifest.served
-    if not HUB_ID.fullmatch(claim) or not _are_known(models):
-        return None
+def _model(claim: str, asset: Asset) -> Verdict:
+    models = asset.loaded + asset.served
+    if not HUB_ID.fullmatch(claim):
+        return Undecided("cannot be held to a claim that is not one ORGANISATION/NAME")
     claim = claim.casefold()
-    name = claim.partition("/")[2]
+    owner, _, name = claim.partition("/")
+    on_hub = [model for model in asset.loaded if HUB_ID.fullmatch(model.text)]
+    on_disk = [model.text.casefold() for model in asset.loaded if model not in on_hub]
     if any(model.text.casefold() == claim for model in models):
-        return None
-    on_hub = [model for model in manifest.loaded if HUB_ID.fullmatch(model.text)]
-    on_disk = [model.text.casefold() for model in manifest.loaded if model not in on_hub]
+        return Agrees()
     if any(name in re.split("/|--", path) for path in on_disk):
-        return None
-    if not on_disk:
-        return on_hub[0]
-    # A folder can hold any checkpoint. The served name tells which, unless it is its family's.
-    served = [model for model in manifest.served if HUB_ID.fullmatch(model.text)]
-    if any(name.startswith(model.text.casefold().partition("/")[2] + "-") for model in served):
-        return None
-    return served[0] if served else None
+        return Agrees()
+    if not _are_known(models):
+        return Undecided("does not settle the model")
+    for model in asset.loaded:  # a folder that is named as the hub names it, OWNER/NAME
+        is_owners = owner in re.split("/|--", model.text.casefold().rstrip("/"))[:-1]
+        if is_owners and on_disk and len(asset.loaded) == 1 and name not in on_disk[0]:
+            return Differs(model, f"loads {model.text}")
+    # Otherwise the served name tells what a folder holds, unless it is only the model's family.
+    served = [model for model in asset.served if HUB_ID.fullmatch(model.text)]
+    is_family = any(name.startswith(m.text.casefold().partition("/")[2] + "-") for m in served)
+    if on_disk and (is_family or not served):
+        return Undecided("loads a folder, which may hold any checkpoint")
+    other = served[0] if on_disk else on_hub[0]
+    return Differs(other, f"serves {other.text}", other.text)
 
 
-def _other_image(claim: str, manifest: Manifest) -> Fact | None:
-    images = [claim, *(image.text for image in manifest.images)]
-    if len(images) == 1 or not all(map(is_literal_image, images)) or not re.search("[/:]", claim):
-        return None
-    return None if any(_may_be_same(claim, image) for image in images[1:]) else manifest.images[0]
+def _topology(claim: str, asset: Asset) -> Verdict:
+    if not asset.topology:
+        return Undecided("does not settle whether there is a prefill worker")
+    actual = asset.topology[0]
+    if actual.text == claim:
+        return Agrees()
+    prefill = "no" if actual.text == "aggregated" else "a"
+    return Differs(actual, f"is {actual.text}: it has {prefill} prefill worker", actual.text)
+
+
+def _engine(claim: str, asset: Asset, vocabulary: Vocabulary) -> Verdict:
+    claimed = vocabulary.keys("engine", claim)
+    running = {key for engine in asset.engines for key in vocabulary.keys("engine", engine.text)}
+    if claimed & running:
+        return Agrees()
+    if not _are_known(asset.engines):
+        return Undecided("runs no engine that is known here")
+    engine = asset.engines[0]
+    if not claimed | running <= set(ENGINES):
+        return Undecided(f"runs {engine.text}, on which another framework may be built")
+    return Differs(engine, f"runs {engine.text}", engine.text)
+
+
+def _kv_routing(asset: Asset) -> Verdict:
+    if any(mode.text.lower() == "kv" for mode in asset.routers):
+        return Agrees()
+    if not _are_known(asset.routers):
+        return Undecided("does not settle how requests are routed")
+    mode = asset.routers[0]
+    says = f"sets the router mode {mode.text}" if mode.text else "sets no router mode"
+    return Differs(mode, f"{says}; KV routing needs kv")
+
+
+def _image(claim: str, asset: Asset) -> Verdict:
+    if not is_literal_image(claim) or not re.search("[/:]", claim):
+        return Undecided("cannot be held to a claim that is not one image")
+    if any(_may_be_same(claim, image.text) for image in asset.images):
+        return Agrees()
+    if not asset.images or not all(is_literal_image(image.text) for image in asset.images):
+        return Undecided("does not settle the image")
+    image = asset.images[0]
+    return Differs(image, f"runs {image.text}", image.text)
 
 
 def _may_be_same(first: str, second: str) -> bool:

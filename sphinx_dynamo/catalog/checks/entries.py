@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sphinx_dynamo.catalog.assets.manifest import read_manifest
-from sphinx_dynamo.catalog.checks.drift import arm_drift, drift
+from sphinx_dynamo.catalog.checks.claims import check_claims
 from sphinx_dynamo.catalog.checks.typos import typos
 from sphinx_dynamo.catalog.format.discovery import BENCHMARKS, RECIPES, has_catalog
 from sphinx_dynamo.catalog.format.entries import Entry, Fields, Recipe, Value
 from sphinx_dynamo.catalog.format.loading import Catalog, Listing, all_catalogs
+from sphinx_dynamo.catalog.format.templates import template_faults
 from sphinx_dynamo.catalog.pages import stated_page
 from sphinx_dynamo.catalog.uses import (
     OPTIONS,
@@ -27,6 +27,7 @@ from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import stored
+from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.catalog.views.recipe_matrix import grid_axes
 
 _PAGE_SUFFIXES = (".md", ".mdx", ".rst")
@@ -81,14 +82,12 @@ def _file_findings(project: Project) -> list[Finding]:
         for entry in entries:
             findings += _results(entry, "results")
             for asset, is_deployed in entry.assets():
-                if complaint := _asset_fault(project, asset.text, is_deployed):
+                if complaint := asset_fault(project.tree, asset.text, is_deployed):
                     findings.append(asset.finding(f"{asset.text} {complaint}"))
         for recipe in catalog.recipes.entries.values():
-            findings += _targets(project, catalog, recipe)
-        for benchmark in catalog.benchmarks.entries.values():
-            for arm in benchmark.records("arms"):
-                manifest = read_manifest(project.tree, arm.text("deploy"))
-                findings += arm_drift(benchmark, arm, manifest, catalog.vocabulary)
+            findings += _targets(recipe)
+        findings += template_faults(catalog)
+    findings += [result for result in check_claims(project) if isinstance(result, Finding)]
     return sorted(dict.fromkeys(findings), key=lambda finding: finding[1:4])
 
 
@@ -173,15 +172,13 @@ def _pages(project: Project, entries: list[Entry]) -> Iterator[Finding]:
             yield page.finding(f"{page.text} is the page of {owner}")
 
 
-def _targets(project: Project, catalog: Catalog, recipe: Recipe) -> Iterator[Finding]:
+def _targets(recipe: Recipe) -> Iterator[Finding]:
     first: dict[str, Value] = {}
     for target in recipe.written_targets:
         name = target.value("id")
         if name and (other := first.setdefault(target.anchor, name)) is not name:
             yield name.finding(f"the target id {name.text} is taken, on line {other.place.line}")
         yield from _results(target, "expected_performance")
-        manifest = read_manifest(project.tree, target.text("deploy.asset"))
-        yield from drift(target, manifest, catalog.vocabulary)
 
 
 def _results(fields: Fields, key: str) -> Iterator[Finding]:
@@ -191,8 +188,9 @@ def _results(fields: Fields, key: str) -> Iterator[Finding]:
             yield flag.finding(f"{key}.available is true, but there is no summary")
 
 
-def _asset_fault(project: Project, asset: str, is_deployed: bool) -> str | None:
-    tree, path = project.tree, paths.join("", asset)
+def asset_fault(tree: Tree, asset: str, is_deployed: bool) -> str | None:
+    """What is wrong with a path that an entry names, as the end of a sentence."""
+    path = paths.join("", asset)
     if _NOT_A_RELATIVE_PATH.match(asset):
         return "must be a path from the repository's root"
     if paths.is_outside(tree.real(path)):

@@ -5,6 +5,7 @@ others, and the page is still built.
 """
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,10 +19,18 @@ HUB_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+")
 COUNT_OR_RANGE = re.compile(r"([1-9]\d{0,8})(?: *[-–] *([1-9]\d{0,8}))?")
 LARGEST = 10**9
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
+_CONTROLS_IN_SHELL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029]+")
+BLANK = "unknown"
+"""What `new recipe` writes in a field that it cannot fill in. It counts as no value."""
+_MAY_BE_BLANK = ("provider", "hardware.gpu", "runtime.framework", "workload.type")
 _TRUE = frozenset(("true", "yes", "on", "y", "t", "1"))
 
 type Flat = dict[str, list[tuple[str, int, int] | Flat]]
 """The items under each dotted key: a scalar's text, line and column, or a nested mapping."""
+
+
+def is_command(key: str) -> bool:
+    return key.startswith("commands.") or key == "deploy.command"
 
 
 def flatten(table: Table, prefix: str = "") -> Flat:
@@ -30,12 +39,15 @@ def flatten(table: Table, prefix: str = "") -> Flat:
         if isinstance(node, Table):
             flat |= flatten(node, f"{prefix}{key}.")
             continue
-        items = flat.setdefault(prefix + key, [])
+        name = prefix + key
+        items = flat.setdefault(name, [])
         for item in node if isinstance(node, Items) else [node]:
             if isinstance(item, Table):
                 items.append(flatten(item))
             elif isinstance(item, Text) and not item.is_null and item.strip():
-                items.append((_CONTROLS.sub(" ", item).strip(), *item.content_place[1:]))
+                controls = _CONTROLS_IN_SHELL if is_command(name) else _CONTROLS
+                if item != BLANK or name not in _MAY_BE_BLANK:
+                    items.append((controls.sub(" ", item).strip(), *item.content_place[1:]))
     return flat
 
 
@@ -45,6 +57,10 @@ class Value(NamedTuple):
 
     def finding(self, message: str, rule: str = "catalog-invalid", fix: str = "") -> Finding:
         return self.place.finding(rule, message, self.text, fix or None)
+
+
+type Sources = Mapping[Place, Value | None]
+"""The place of each value that is read from another file, with its `from` if that is written."""
 
 
 class Fields:
@@ -92,6 +108,10 @@ class Entry(Fields):
 
     kind: str
     """The directive that shows it."""
+
+    def __init__(self, path: str, flat: Flat, sources: Sources = frozendict()) -> None:
+        super().__init__(path, flat)
+        self.sources = sources
 
     @cached_property
     def id(self) -> str:

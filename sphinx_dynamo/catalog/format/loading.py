@@ -14,11 +14,10 @@ from sphinx_dynamo.catalog.format.entries import (
     Benchmark,
     Entry,
     Fields,
-    Flat,
     Recipe,
     Target,
-    flatten,
 )
+from sphinx_dynamo.catalog.format.files import ParsedFile, parse_file
 from sphinx_dynamo.catalog.format.vocabulary import (
     FACETS,
     Term,
@@ -28,13 +27,10 @@ from sphinx_dynamo.catalog.format.vocabulary import (
     written,
 )
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import Finding, InputError, Place
-from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES, Table, load_yaml
+from sphinx_dynamo.model.finding import Finding, Place
+from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.workspace.cache import query, stored
-from sphinx_dynamo.workspace.tree import Tree
-lazy from sphinx_dynamo.catalog.format import models
-lazy from sphinx_dynamo.parsing.yaml.validation import validate
+from sphinx_dynamo.workspace.cache import query
 
 
 class Listing[E: Entry]:
@@ -43,12 +39,14 @@ class Listing[E: Entry]:
     def __init__(self, project: Project, index: str, kind: str, entry_type: type[E]) -> None:
         self.kind = kind
         self.problems: list[Finding] = []
-        self.index = Fields(index, _read(project, index, "Index", self.problems) if index else {})
+        self.index = Fields(
+            index, _read(project, index, "Index", self.problems).flat if index else {}
+        )
         self.is_readable = not index or bool(self.index.flat) or not self.problems
         self.entries: dict[str, E] = {}
         for path in entry_files(project, index, kind) if index else ():
-            model = entry_type.__name__
-            entry = entry_type(path, _read(project, path, model, self.problems))
+            parsed = _read(project, path, entry_type.__name__, self.problems)
+            entry = entry_type(path, parsed.flat, parsed.sources)
             if (first := self.entries.setdefault(entry.id, entry)) is not entry:
                 message = f"{paths.name(first.path)} has the same id; keep one of the two files"
                 self.problems.append(Place(path).finding("catalog-invalid", message, entry.id))
@@ -69,7 +67,7 @@ class Catalog:
         self.problems: list[Finding] = []
         beside = (paths.join(paths.parent(recipe_index), "providers" + s) for s in YAML_SUFFIXES)
         path = next(filter(project.tree.kind, beside), "") if recipe_index else ""
-        providers = _read(project, path, "Providers", self.problems) if path else {}
+        providers = _read(project, path, "Providers", self.problems).flat if path else {}
         self.providers = Fields(path, providers)
         self.vocabulary = Vocabulary(self.recipes.index, self.providers)
         self._labels: dict[str, dict[str, str]] = {}
@@ -88,9 +86,22 @@ class Catalog:
             for fields in (target, target.recipe)
             for key in fields.flat
         }
-        unpublished = ("gaps", "targets", "maintainer", "expected_performance.")
+        unpublished = ("gaps", "targets", "maintainer", "expected_performance.", "commands.")
         own = (key for key in keys if not key.startswith(unpublished))
         return list(dict.fromkeys([*FACETS, *self.vocabulary.filters, *own]))
+
+    @cached_property
+    def measured(self) -> dict[str, dict[str, None]]:
+        """The assets that each benchmark job is run against, in recipes and in benchmarks."""
+        recipes, benchmarks = self.recipes.entries.values(), self.benchmarks.entries.values()
+        pairs = [
+            (t.text("benchmark.asset"), t.text("deploy.asset")) for r in recipes for t in r.targets
+        ]
+        pairs += [(a.text("perf"), a.text("deploy")) for b in benchmarks for a in b.records("arms")]
+        measured: dict[str, dict[str, None]] = {}
+        for job, asset in pairs:
+            measured.setdefault(job, {})[asset] = None
+        return measured
 
     def labels(self, facet: str) -> dict[str, str]:
         """The published values of a facet, by key. The first spelling of one labels them all."""
@@ -166,31 +177,7 @@ def _catalog(project: Project, recipe_index: str, benchmark_index: str) -> Catal
     return Catalog(project, recipe_index, benchmark_index)
 
 
-def _read(project: Project, path: str, model: str, problems: list[Finding]) -> Flat:
-    flat, found = _parse(project.tree, project.tree.real(path), model)
-    problems += found
-    return flat
-
-
-@stored
-def _parse(tree: Tree, path: str, model: str) -> tuple[Flat, list[Finding]]:
-    """A file's values, and how it departs from the model of that name in `models`."""
-    problems: list[Finding] = []
-    try:
-        node = load_yaml(tree, path, problems)
-    except InputError as error:
-        return {}, [*problems, *error.findings]
-    if node is None:
-        return {}, [Place(path).finding("catalog-invalid", "this file is empty")]
-    flat = flatten(node) if isinstance(node, Table) else {}
-    if model == "Recipe" and _serves_a_model(Recipe(path, flat)):
-        model = "ModelRecipe"
-    validate(tree, node, getattr(models, model), "catalog-invalid", problems)
-    return flat, problems
-
-
-def _serves_a_model(recipe: Recipe) -> bool:
-    return bool(recipe.mapping("model")) or any(
-        target.text("hardware.gpu") and target.text("runtime.framework")
-        for target in recipe.written_targets
-    )
+def _read(project: Project, path: str, model: str, problems: list[Finding]) -> ParsedFile:
+    parsed = parse_file(project.tree, project.tree.real(path), model)
+    problems += parsed.problems
+    return parsed

@@ -1,9 +1,9 @@
 """The catalog format. It yields the findings about a file's shape, and the JSON Schemas."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
 
 from sphinx_dynamo.catalog.format.entries import COUNT_OR_RANGE, LARGEST, NAME, WEB_ADDRESS
 from sphinx_dynamo.parsing.yaml.validation import Prose
@@ -22,12 +22,22 @@ def _about(description: str, default: Any = None, **limits: Any) -> Any:
     return Field(default, description=description, **limits)
 
 
-Name = Annotated[str, _matching(NAME, "letters and digits, with - _ or . between them")]
-WebAddress = Annotated[str, _matching(WEB_ADDRESS, "a web address that starts with https://")]
+Name = Annotated[
+    str,
+    _matching(NAME, "letters and digits, with - _ or . between them"),
+    WithJsonSchema({"type": ["string", "number", "boolean"], "pattern": r"^[^\s/\\._-][^\s/\\]*$"}),
+]
+WebAddress = Annotated[
+    str,
+    _matching(WEB_ADDRESS, "a web address that starts with https://"),
+    WithJsonSchema({"type": "string", "pattern": f"^{WEB_ADDRESS.pattern}$"}),
+]
 CountOrRange = Annotated[
     str,
     _matching(COUNT_OR_RANGE, "a number or a range such as 4-16"),
-    WithJsonSchema({"type": ["integer", "string"]}),
+    WithJsonSchema(
+        {"type": ["integer", "string"], "minimum": 1, "pattern": f"^{COUNT_OR_RANGE.pattern}$"}
+    ),
 ]
 Rate = Annotated[float, Field(gt=0, le=LARGEST)]
 Topology = Literal["aggregated", "disaggregated"]
@@ -45,8 +55,8 @@ class Model(Part):
 
 class Hardware(Part):
     gpu: str = _about("The GPU type, or alternatives such as H100/H200.", ...)
-    count: int = _about(
-        "The total: replicas x nodes x GPUs, over all workers.", ..., ge=0, le=LARGEST
+    count: int | None = _about(
+        "The total: replicas x nodes x GPUs, over all workers.", ge=0, le=LARGEST
     )
 
 
@@ -61,8 +71,28 @@ class Workload(Part):
     sla: Prose | None = None
 
 
+class Commands(Part):
+    """Shell text, in which `{{ deploy.asset }}` stands for that field."""
+
+    deploy: str | None = None
+    smoke_test: str | None = Field(None, alias="smoke-test")
+    benchmark: str | None = None
+    clean_up: str | None = Field(None, alias="clean-up")
+
+
 class Deploy(Part):
-    asset: str = _about("The manifest, from the repository's root.", ...)
+    model_config = ConfigDict(
+        json_schema_extra={"anyOf": [{"required": ["asset"]}, {"required": ["command"]}]}
+    )
+
+    asset: str | None = _about("The file or folder to deploy, from the repository's root.")
+    command: str | None = _about("Short for the target's commands.deploy.")
+
+    @model_validator(mode="after")
+    def _has_something_to_run(self) -> Self:
+        if self.asset is None and self.command is None:
+            raise ValueError("needs asset")
+        return self
 
 
 class LoadTest(Part):
@@ -107,13 +137,13 @@ class Target(Part):
     workload: Workload | None = None
     deploy: Deploy | None = None
     benchmark: LoadTest | None = None
+    commands: Commands | None = None
     expected_performance: Performance | None = None
 
 
 class ModelTarget(Target):
     hardware: Hardware
     runtime: Runtime
-    topology: Topology
     deploy: Deploy
 
 
@@ -124,6 +154,7 @@ class Entry(Part):
     slug: Name | None = _about("The name of a generated page, if not the id.")
     model: Model | None = None
     links: tuple[Link, ...] | None = None
+    commands: Commands | None = None
     maintainer: str | None = None
     gaps: tuple[Prose, ...] | None = _about("Notes that are not published by default.")
 
@@ -134,7 +165,7 @@ class Recipe(Entry):
     description: Prose | None = None
     provider: str | None = None
     status: Literal["validated", "experimental"] | None = None
-    setup: tuple[str, ...] | None = _about("Manifests to apply before any target.")
+    setup: tuple[str, ...] | None = _about("Files and folders to deploy before any target.")
     targets: tuple[Target, ...] = Field(min_length=1)
     related_benchmarks: tuple[str, ...] | None = None
     deferred_reason: Prose | None = _about("Why a deferred recipe is not published.")
@@ -187,6 +218,7 @@ class Index(Part):
     recipes: tuple[str, ...] | None = None
     deferred_recipes: tuple[str, ...] | None = None
     benchmarks: tuple[str, ...] | None = None
+    commands: Commands | None = None
     facets: tuple[str, ...] | dict[str, Prose] | None = None
     aliases: dict[str, dict[str, str]] | None = None
     labels: dict[str, dict[str, Prose]] | None = None

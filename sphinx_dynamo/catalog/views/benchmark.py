@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from sphinx_dynamo.catalog import commands
+from sphinx_dynamo.catalog.commands import arm_instructions
 from sphinx_dynamo.catalog.format.entries import Benchmark
 from sphinx_dynamo.catalog.format.loading import Catalog
 from sphinx_dynamo.catalog.views.blocks import TargetTable
 from sphinx_dynamo.catalog.views.linking import Linker
+from sphinx_dynamo.catalog.views.recipe import step_blocks
 from sphinx_dynamo.catalog.views.tables import (
     Column,
     bullets,
@@ -17,7 +18,7 @@ from sphinx_dynamo.catalog.views.tables import (
     titled,
 )
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.views.blocks import Block, Choice, CodeBlock, Inline, Option, Paragraph
+from sphinx_dynamo.views.blocks import Block, Choice, Inline, Option, Paragraph
 
 _TITLES = {
     "arms": "What is compared",
@@ -35,7 +36,7 @@ def benchmark_view(
         "summary": _summary(catalog, benchmark),
         "arms": _arms(linker, benchmark),
         "results": _results(benchmark),
-        "reproduce": _reproduce(linker, benchmark),
+        "reproduce": _reproduce(catalog, linker, benchmark),
         "related": bullets(linker.further_reading(benchmark, catalog.related(benchmark))),
         "gaps": bullets(map(cell, benchmark.texts("gaps"))),
     }
@@ -78,13 +79,11 @@ def _results(benchmark: Benchmark) -> Iterator[Block]:
     yield Paragraph((benchmark.result or "No results are published.",))
 
 
-def _reproduce(linker: Linker, benchmark: Benchmark) -> Iterator[Block]:
+def _reproduce(catalog: Catalog, linker: Linker, benchmark: Benchmark) -> Iterator[Block]:
     options = []
     for number, arm in enumerate(benchmark.records("arms"), 1):
-        if steps := commands.apply(linker.project, arm.text("deploy")):
-            lead = Paragraph((commands.lead(linker.project, arm.text("deploy")),))
-            steps += commands.measure(linker.project, arm.text("perf"))
-            blocks = (lead, CodeBlock(commands.script(steps), "bash"))
+        steps = arm_instructions(linker.project, catalog, benchmark, arm).steps
+        if blocks := tuple(step_blocks(linker, steps)):
             options.append(Option(str(number), arm.text("name") or str(number), blocks))
     if options:
         yield Choice(tuple(options), options[0].id)

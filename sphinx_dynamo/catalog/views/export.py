@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from sphinx_dynamo.catalog.assets.manifest import read_manifest
+from sphinx_dynamo.catalog.assets.reading import read_asset
 from sphinx_dynamo.catalog.format.entries import Benchmark, Entry, Fields, Recipe, Target
 from sphinx_dynamo.catalog.format.loading import Catalog, catalog_near
 from sphinx_dynamo.catalog.pages import Page
@@ -66,7 +66,7 @@ def _target(project: Project, catalog: Catalog, target: Target, url: Locate) -> 
         "facets": {facet: [term.key for term in catalog.terms(target, facet)] for facet in facets},
         "gpu_count": target.gpu_count,
         "hf_id": target.hf_id and target.hf_id.text,
-        "served_model": read_manifest(project.tree, target.text("deploy.asset")).model_to_request,
+        "served_model": read_asset(project.tree, target.text("deploy.asset")).model_to_request,
         "precision": catalog.label(target, "precision") or None,
         **_texts(target, "variant", "badge", "runtime.image", "workload.traffic", "workload.sla"),
         "deploy": target.text("deploy.asset") or None,

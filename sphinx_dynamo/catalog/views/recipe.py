@@ -1,12 +1,11 @@
 """A recipe's page: its summary, what each target needs and how to run it, and a comparison."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from sphinx_dynamo.catalog import commands
-from sphinx_dynamo.catalog.assets.launch import Fact
-from sphinx_dynamo.catalog.assets.manifest import Manifest, read_manifest
+from sphinx_dynamo.catalog.assets.facts import Asset, Fact
+from sphinx_dynamo.catalog.assets.reading import read_asset
+from sphinx_dynamo.catalog.commands import Step, target_instructions
 from sphinx_dynamo.catalog.format.entries import HUB_ID, Recipe, Target
 from sphinx_dynamo.catalog.format.loading import Catalog
 from sphinx_dynamo.catalog.uses import TARGET_SECTIONS
@@ -45,6 +44,7 @@ _TITLES = {
     "deploy": "Deploy",
     "smoke-test": "Smoke test",
     "benchmark": "Benchmark",
+    "clean-up": "Clean up",
     "results": "Results",
     "sources": "Sources",
     "chart": "Throughput and interactivity",
@@ -59,7 +59,6 @@ class RecipeView:
         self._catalog, self._linker, self._recipe = catalog, linker, recipe
         self._project = linker.project
         self._labels = target_labels(catalog, recipe, always=("engine", "topology"))
-        self._job_users = Counter(target.text("benchmark.asset") for target in recipe.targets)
 
     def blocks(self, sections: Sequence[str], only: Target | None = None) -> Iterator[Block]:
         """A section that stands alone gets no title: the author has written one."""
@@ -127,20 +126,20 @@ class RecipeView:
     def _target_parts(
         self, target: Target, names: list[str], titles: dict[str, str]
     ) -> Iterator[Block]:
-        manifest = read_manifest(self._project.tree, target.text("deploy.asset"))
+        manifest = read_asset(self._project.tree, target.text("deploy.asset"))
         parts = {
             "picker": self._overview,
             "requirements": self._requirements,
-            "deploy": self._deploy,
-            "smoke-test": self._smoke_test,
-            "benchmark": self._benchmark,
             "results": self._results,
             "sources": self._sources,
         }
+        steps = target_instructions(self._project, self._catalog, target).steps
         for name in names:
-            yield from titled(titles.get(name), parts[name](target, manifest))
+            own = step_blocks(self._linker, (step for step in steps if step.section == name))
+            blocks = parts[name](target, manifest) if name in parts else own
+            yield from titled(titles.get(name), blocks)
 
-    def _overview(self, target: Target, manifest: Manifest) -> Iterable[Block]:
+    def _overview(self, target: Target, manifest: Asset) -> Iterable[Block]:
         catalog = self._catalog
         workload = [cell(catalog.label(target, "workload")), cell(target.text("workload.traffic"))]
         badges = tags(target.texts("badge"))
@@ -158,7 +157,7 @@ class RecipeView:
             ("Certified", joined(map(cell, certified), ", ")),
         )
 
-    def _requirements(self, target: Target, manifest: Manifest) -> Iterable[Block]:
+    def _requirements(self, target: Target, manifest: Asset) -> Iterable[Block]:
         catalog = self._catalog
         remark = catalog.vocabulary.remark
         gpus = [hardware(catalog, target), remark("gpu", target.text("hardware.gpu"))]
@@ -170,6 +169,7 @@ class RecipeView:
             if total.text != str(target.gpu_count):
                 gpus.append(f"but the manifest needs {total.text}")
         on_hub = [model for model in manifest.loaded if HUB_ID.fullmatch(model.text)]
+        requirements = target_instructions(self._project, catalog, target).requirements
         stated_model = [target.hf_id.text] if target.hf_id else []
         return facts(
             ("GPUs", joined(map(cell, gpus), ", ")),
@@ -177,42 +177,10 @@ class RecipeView:
             ("Engine", joined(map(cell, engine), " ")),
             ("Checkpoint", _names(_known(on_hub) or stated_model)),
             ("Image", _names(target.texts("runtime.image") or _known(manifest.images))),
-            ("Secrets", _names(_known(manifest.secrets))),
-            ("Volume claims", _names(_known(manifest.volumes))),
+            *((kind, _names([name])) for kind, name, _ in requirements),
         )
 
-    def _deploy(self, target: Target, manifest: Manifest) -> Iterator[Block]:
-        asset = target.text("deploy.asset")
-        steps = commands.apply(self._project, asset) if asset else []
-        if steps:
-            setup = self._recipe.texts("setup")
-            steps = [
-                line for first in setup for line in commands.apply(self._project, first)
-            ] + steps
-            yield Paragraph((commands.lead(self._project, asset),))
-            yield CodeBlock(commands.script(steps), "bash")
-        elif asset:
-            yield Paragraph(("Deploy with ", self._linker.file(asset), "."))
-
-    def _smoke_test(self, target: Target, manifest: Manifest) -> Iterator[Block]:
-        leads = ("Forward the frontend's port:", "In a second terminal, send a request:")
-        for lead, command in zip(leads, commands.smoke_test(manifest), strict=False):
-            yield Paragraph((lead,))
-            yield CodeBlock(command, "bash")
-
-    def _benchmark(self, target: Target, manifest: Manifest) -> Iterator[Block]:
-        asset, tool = target.text("benchmark.asset"), target.text("benchmark.tool")
-        if not asset:
-            return
-        lead: Inline = ("Measure with ", self._linker.file(asset), f" ({tool})" * bool(tool), ".")
-        if self._job_users[asset] > 1 and manifest.frontend:
-            endpoint = Code(f"{manifest.frontend}:{commands.PORT}")
-            lead += (" Several targets share it, so first point it at ", endpoint, ".")
-        yield Paragraph(tuple(filter(None, lead)))
-        if steps := commands.measure(self._project, asset):
-            yield CodeBlock("\n".join(steps), "bash")
-
-    def _results(self, target: Target, manifest: Manifest) -> Iterator[Block]:
+    def _results(self, target: Target, manifest: Asset) -> Iterator[Block]:
         if target.result:
             yield Paragraph((target.result,))
         elif target.points:
@@ -220,7 +188,7 @@ class RecipeView:
         elif target.text("expected_performance.available"):
             yield Paragraph(("No results are published for this target.",))
 
-    def _sources(self, target: Target, manifest: Manifest) -> Iterable[Block]:
+    def _sources(self, target: Target, manifest: Asset) -> Iterable[Block]:
         def links(*assets: str) -> Inline:
             return joined(((self._linker.file(asset),) for asset in assets), ", ")
 
@@ -235,6 +203,15 @@ class RecipeView:
             ("Benchmark", links(*target.texts("benchmark.asset"))),
             ("Notes", links(*guides)),
         )
+
+
+def step_blocks(linker: Linker, steps: Iterable[Step]) -> Iterator[Block]:
+    for step in steps:
+        yield Paragraph((f"{step.title}. {step.lead}".strip(),))
+        if step.script:
+            yield CodeBlock(step.script, "bash")
+        elif step.asset:
+            yield Paragraph((linker.file(step.asset),))
 
 
 def _known(found: Iterable[Fact]) -> list[str]:
