@@ -1,0 +1,1 @@
+"""The language server: the checker's findings and fixes, in an editor."""
