@@ -9,7 +9,12 @@ from sphinx_dynamo.cli.console import Progress, open_checker, print_findings, st
 from sphinx_dynamo.engine import baseline
 from sphinx_dynamo.engine.checker import Checker
 from sphinx_dynamo.engine.moves.plan import Plan
-from sphinx_dynamo.engine.moves.requests import Moves, Request, read_move_list, requests_for
+from sphinx_dynamo.engine.moves.requests import (
+    Moves,
+    moves_with_companions,
+    read_move_list,
+    requests_for,
+)
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.engine.results import project_results, site_results
 from sphinx_dynamo.links.sources import all_sources, resolve_source
@@ -85,12 +90,4 @@ def _moves(docs: Docs, options: Namespace) -> Moves:
         ends_in_slash = destination.endswith(("/", os.sep))
         olds = [tree.path_of(source) for source in sources]
         requests = requests_for(tree, olds, tree.path_of(destination), ends_in_slash)
-    moves = Moves(tree, requests)
-    companions = [
-        Request(*pair, into=False)
-        for site in docs.sites
-        for old, new in moves.pairs.items()
-        for pair in site.companions(old, new)
-        if moves.after(pair[0]) == pair[0]
-    ]
-    return Moves(tree, requests + companions) if companions else moves
+    return moves_with_companions(docs, requests)

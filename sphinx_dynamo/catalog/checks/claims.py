@@ -23,7 +23,7 @@ from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.parsing.yaml.editing import replace_scalar
 
 
-class _Deployment(NamedTuple):
+class Deployment(NamedTuple):
     """A target, or an arm of a benchmark."""
 
     name: str
@@ -38,7 +38,7 @@ def check_claims(project: Project) -> list[Finding | Unchecked | Verified]:
     results: list[Finding | Unchecked | Verified] = []
     deployed: dict[str, Asset] = {}
     judged = 0
-    for deployment in _deployments(project):
+    for deployment in deployments(project):
         name, entry, written, asset, claims = deployment
         if written:
             deployed[asset_path(project.tree, written.text)] = asset
@@ -62,23 +62,23 @@ def check_claims(project: Project) -> list[Finding | Unchecked | Verified]:
     return [*results, *_uncatalogued(project, deployed)]
 
 
-def _deployments(project: Project) -> Iterator[_Deployment]:
+def deployments(project: Project) -> Iterator[Deployment]:
     for catalog in all_catalogs(project):
         for recipe in catalog.recipes.entries.values():
             for target in recipe.written_targets:
                 asset = read_asset(project.tree, target.text("deploy.asset"))
                 claims = target_claims(target, asset, catalog.vocabulary)
                 written = target.value("deploy.asset")
-                yield _Deployment(f"target {target.id}", recipe, written, asset, claims)
+                yield Deployment(f"target {target.id}", recipe, written, asset, claims)
         for benchmark in catalog.benchmarks.entries.values():
             for arm in benchmark.records("arms"):
                 asset = read_asset(project.tree, arm.text("deploy"))
                 claims = arm_claims(benchmark, asset, catalog.vocabulary)
                 written = arm.value("deploy")
-                yield _Deployment(f"arm {arm.text('name')}", benchmark, written, asset, claims)
+                yield Deployment(f"arm {arm.text('name')}", benchmark, written, asset, claims)
 
 
-def _drift(tree: Tree, deployment: _Deployment, claim: Claim, verdict: Differs) -> Finding:
+def _drift(tree: Tree, deployment: Deployment, claim: Claim, verdict: Differs) -> Finding:
     """The asset's value is only a guess at the fix, because the asset may be the wrong one."""
     field, (text, place), found = claim.field, claim.value, verdict.found
     verb = "lists" if field == "techniques" else "is"

@@ -73,6 +73,19 @@ def arm_claims(benchmark: Benchmark, asset: Asset, vocabulary: Vocabulary) -> It
             )
 
 
+def evidence(field: str, asset: Asset) -> tuple[Fact, ...]:
+    """What an asset says on the matter of a claim."""
+    return {
+        "count": tuple(total.saying(f"{total.text} ({asset.gpu_sum})") for total in asset.gpus),
+        "gpu": asset.products,
+        "hf_id": asset.loaded + asset.served,
+        "topology": asset.topology,
+        "framework": asset.engines,
+        "techniques": tuple(m.saying(f"router mode {m.text or 'unset'}") for m in asset.routers),
+        "image": asset.images,
+    }.get(field.rpartition(".")[2], ())
+
+
 def is_literal_image(image: str) -> bool:
     return bool(_IMAGE.fullmatch(image)) and not _PLACEHOLDER_TAG.search(image)
 

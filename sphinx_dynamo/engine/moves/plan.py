@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from sphinx_dynamo.engine.all_links import all_links
 from sphinx_dynamo.engine.baseline import baseline_text, read_baseline, renamed
 from sphinx_dynamo.engine.edits.apply import apply_edits, link_edit
 from sphinx_dynamo.engine.moves.ignore_rules import ignore_rule_edits, require_still_ignored
@@ -13,14 +14,10 @@ from sphinx_dynamo.engine.moves.settings_paths import is_followed, settings_link
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.links.outcome import Resolved
 from sphinx_dynamo.links.resolver import Resolver
-from sphinx_dynamo.links.sources import all_sources, resolve_source
-from sphinx_dynamo.links.symlinks import symlink_link
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, Finding, InputError
-from sphinx_dynamo.model.site_index import Origin, SiteIndex
+from sphinx_dynamo.model.site_index import SiteIndex
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
-from sphinx_dynamo.rules.catalog import links_in_catalogs
-from sphinx_dynamo.rules.matrix import links_in_matrices
 from sphinx_dynamo.rules.redirects import RedirectCheck, unreadable_configuration
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.sphinx.adapter import SphinxAdapter
@@ -85,14 +82,7 @@ class Plan:
 
     def _resolve_all(self) -> Iterator[Resolved]:
         docs, resolver = self._docs, Resolver(self._docs)
-        for source in all_sources(docs):
-            yield from resolve_source(docs, source).links
-        others = links_in_matrices(docs) + links_in_catalogs(docs)
-        others += [symlink_link(self._base, path) for path in self._base.symlinks]
-        for site in docs.sites:
-            others += [(Origin(file, "", site), link) for file, link in site.configuration().links]
-        for origin, link in others:
-            yield Resolved(link, origin, resolver.resolve(link, origin))
+        yield from all_links(docs)
         conf_files = dict.fromkeys(site.sources.conf.path for site in self._sphinx_sites)
         for origin, link in settings_links(self._base, conf_files):
             outcome = resolver.resolve(link, origin)

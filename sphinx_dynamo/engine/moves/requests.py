@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
+from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.history import Move, folder_move
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -67,6 +68,20 @@ def _is_header(tree: WorkingTree, cells: list[str], rows_below: list[list[str]])
     return tree.kind(source) is None or any(
         paths.is_under(paths.join("", row[0]), source) for row in rows_below
     )
+
+
+def moves_with_companions(docs: Docs, requests: list[Request]) -> Moves:
+    """The requested moves, and those that they call for, such as of a page's translations."""
+    tree = docs.project.disk
+    moves = Moves(tree, requests)
+    companions = [
+        Request(*pair, into=False)
+        for site in docs.sites
+        for old, new in moves.pairs.items()
+        for pair in site.companions(old, new)
+        if moves.after(pair[0]) == pair[0]
+    ]
+    return Moves(tree, requests + companions) if companions else moves
 
 
 class Moves:
