@@ -1,34 +1,77 @@
 """The `dynamo_*` values of `conf.py`, and the project that they configure."""
 
+import glob
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.project import EXCLUDE_PATHS
+from sphinx.util.matching import get_matching_files
 
 from sphinx_dynamo.engine.policy import unknown_rules
+from sphinx_dynamo.extension.exported_sources import find_export
 from sphinx_dynamo.extension.sphinx_internals import unregistered_values
 from sphinx_dynamo.extension.state import Build, builds, project_of
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX
+from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.parsing.settings import overlay, read_settings
-from sphinx_dynamo.project import open_tree, project_in
-from sphinx_dynamo.workspace.cache import digest
+from sphinx_dynamo.project import Project, open_tree, project_in
+from sphinx_dynamo.sites.sphinx.sources import (
+    SphinxSources,
+    loads_markdown_by_accident,
+    unmeant_pages,
+)
+from sphinx_dynamo.workspace.cache import Cache, digest
 from sphinx_dynamo.workspace.cache_file import CacheFile
 from sphinx_dynamo.workspace.git import git_problems
+from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
 _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
 
 
-def _start_build(app: Sphinx) -> None:
-    tree = open_tree(str(app.srcdir))
-    cache_file = CacheFile(tree, f"build-{digest(str(app.srcdir))[:8]}")
-    project, conf_path = project_in(tree), paths.join(tree.path_of(app.confdir), "conf.py")
+def _open_project(app: Sphinx) -> tuple[Project, str, list[Finding]]:
+    """The project with the settings of `conf.py`, that file's path, and the faults in them."""
+    export = find_export(app)
+    tree = WorkingTree(str(export.root), None, False) if export else open_tree(str(app.srcdir))
+    conf_path = export.conf_path if export else paths.join(tree.path_of(app.confdir), "conf.py")
+    project = project_in(tree)
     settings, problems = overlay(
         project.settings, _stated_values(app), tree, conf_path, CONF_PREFIX
     )
     problems += [*read_settings(tree)[1], *unknown_rules(settings, tree, conf_path)]
-    problems += [] if tree.git else git_problems(tree.root)
-    builds[app.env] = Build(app, project._replace(settings=settings), problems, cache_file)
+    problems += [] if tree.git or export else git_problems(tree.root)
+    if export:
+        settings = export.settings(settings)
+        export.git.close()
+    return project._replace(settings=settings), conf_path, problems
+
+
+def _start_build(app: Sphinx) -> None:
+    project, conf_path, problems = _open_project(app)
+    cache_file = CacheFile(project.disk, f"build-{digest(str(app.srcdir))[:8]}")
+    builds[app.env] = Build(app, project, conf_path, problems, cache_file)
+
+
+def _exclude_unmeant_pages(app: Sphinx, config: Config) -> None:
+    """Loading MyST must not publish the AGENTS.md of a reStructuredText site."""
+    names = ("extensions", "source_suffix", "root_doc", "exclude_patterns")
+    conf = Conf("", {name: config[name] for name in names})
+    if not loads_markdown_by_accident(conf) or (app.srcdir / f"{config.root_doc}.md").exists():
+        return
+    project = _open_project(app)[0]
+    tree, root = project.disk, project.disk.path_of(app.srcdir)
+    conf.values["extensions"] = ["sphinx_dynamo"]  # another extension may have loaded this one
+    site = SphinxSources(project, root, conf, project.settings, None, Cache())
+    excluded = [*config.exclude_patterns, *config.templates_path, *EXCLUDE_PATHS]
+    found = get_matching_files(app.srcdir, config.include_patterns, excluded)  # ignored ones too
+    files = [paths.join(root, name) for name in found if name.endswith(site.suffixes)]
+    unmeant = sorted(glob.escape(paths.relative(f, root)) for f in unmeant_pages(site, files))
+    config.exclude_patterns = [*config.exclude_patterns, *unmeant]
+    if tree.git:
+        tree.git.close()
 
 
 def _start_another_build(app: Sphinx, *_: Any) -> list[str]:
@@ -62,6 +105,7 @@ def setup_configuration(app: Sphinx) -> None:
         shapes_pages = name in CATALOG_SETTINGS
         app.add_config_value(CONF_PREFIX + name, None, "env" if shapes_pages else "", types=Any)
     app.add_config_value(UPDATE_BASELINE, False, "", types=bool)
+    app.connect("config-inited", _exclude_unmeant_pages, priority=790)  # suffixes merge at 800
     app.connect("builder-inited", _start_build, priority=900)
     app.connect("env-get-outdated", _start_another_build, priority=1)
     for event in ("env-before-read-docs", "env-updated"):

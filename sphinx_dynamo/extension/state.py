@@ -69,6 +69,7 @@ class Build:
 
     app: Sphinx
     project: Project
+    conf_path: str
     """With the settings of `conf.py` applied."""
     problems: list[Finding]
     """Those of the settings, and of git."""

@@ -41,5 +41,16 @@ def missing_anchor(
     return fault("link-anchor", link, origin, message)
 
 
+def absent_from_html(anchors: Anchors, fragment: str, link: Link, origin: Origin) -> Finding | None:
+    """The finding for a full URL whose fragment works only in a link that the build rewrites."""
+    html_id = anchors.ids.get(fragment)
+    if not html_id or anchors.html_ids is None or fragment in anchors.html_ids:
+        return None
+    message = f"the published page has no id #{fragment}; there it is #{html_id}"
+    may_be_repeat = re.search(r"-\d+$", fragment) and _letters(fragment) != _letters(html_id)
+    fix = f"{link.target.partition('#')[0]}#{html_id}"
+    return fault("link-anchor", link, origin, message, fix, certain=not may_be_repeat)
+
+
 def _letters(fragment: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", fragment).lower())

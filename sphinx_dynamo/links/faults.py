@@ -23,18 +23,13 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import URL_KINDS, Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Edit, Finding
+from sphinx_dynamo.model.hosting import HOST_PAGE
 from sphinx_dynamo.model.site_index import Origin, SiteIndex
 from sphinx_dynamo.model.spelling import did_you_mean
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.pages import ignored_path
-
-HOST_PAGE = re.compile(
-    r"\.\./\.\./((?:issues|pulls?|releases|wiki|discussions|actions|tags|labels|milestones?"
-    r"|projects|security|commits?|compare|graphs|fork|blob|tree|raw|archive|-)(?:/.*)?)"
-)
-"""On GitHub, climbing out of `blob/BRANCH/` reaches the repository's other pages."""
 
 _LOCAL_PATH = re.compile(
     r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"

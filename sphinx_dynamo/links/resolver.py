@@ -3,13 +3,23 @@
 import re
 
 from sphinx_dynamo.links import faults, source_code
-from sphinx_dynamo.links.anchors import find_anchor, missing_anchor
-from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, LEFT_ALONE, PAGE, Outcome
+from sphinx_dynamo.links.anchors import absent_from_html, find_anchor, missing_anchor
+from sphinx_dynamo.links.outcome import (
+    ELSEWHERE,
+    FILE,
+    FOLDER,
+    LEFT_ALONE,
+    NOWHERE,
+    PAGE,
+    Outcome,
+    fault,
+)
 from sphinx_dynamo.links.repairs import find_repair
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import AS_WRITTEN, SCHEME, URL_KINDS, Address, Route
 from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import WARNING, Finding
+from sphinx_dynamo.model.hosting import HOST_PAGE, Hosting
 from sphinx_dynamo.model.site_index import Anchors, Origin, SiteIndex
 from sphinx_dynamo.parsing.markup.scan import dialect_of
 from sphinx_dynamo.sites.docs import Docs
@@ -135,15 +145,37 @@ class _Resolution:
             return self._by_routes(self.resolver.host, [Route("", prefix)])
         owners = [(prefix, s) for s in self.resolver.sites if (prefix := s.syntax.own_prefix(url))]
         if not owners:
-            return LEFT_ALONE
+            return self._on_repository_page(hosting, url) if hosting else LEFT_ALONE
         # The longest address wins, as one site may lie inside another.
         prefix, site = max(owners, key=lambda owner: len(owner[0]))
         routes = site.syntax.url_routes(prefix, self._parse().path)
         for route in routes:
             for path in route.candidates(self.address.path):
                 if path in site.pages:
-                    return self._page(site, path)._replace(named=path, route=route)
+                    outcome = self._page(site, path)._replace(named=path, route=route)
+                    if (name := self.address.fragment) and not outcome.finding:
+                        finding = absent_from_html(site.anchors(path), name, self.link, self.origin)
+                        return outcome._replace(finding=finding)
+                    return outcome
         return self._served(site, prefix) or self._missing(site, routes, prefix)
+
+    def _on_repository_page(self, hosting: Hosting, url: str) -> Outcome:
+        """The front page shows a README. A path without `blob/BRANCH` leads nowhere."""
+        path = hosting.bare_path(url)
+        if path is None or HOST_PAGE.fullmatch(f"../../{path}"):
+            return LEFT_ALONE
+        address = self._parse()
+        if path and self.tree.is_listed(path):
+            fix = hosting.file_url(path, folder=self.tree.kind(path) == "folder") + address.tail
+            message = f"{url} lacks the branch, so the host does not find {path}"
+            finding = fault("link-missing", self.link, self.origin, message, fix, certain=True)
+            return Outcome(NOWHERE, finding=finding)
+        shows_readme = not path and address.query in ("", "?tab=readme-ov-file")
+        if not shows_readme or not address.fragment or address.fragment.endswith("-ov-file"):
+            return LEFT_ALONE
+        readmes = (paths.join(f, name) for f in (".github", "", "docs") for name in _README_NAMES)
+        readme = next(filter(self.tree.is_listed, readmes), None)
+        return self._file_on_host(self.tree.real(readme)) if readme else LEFT_ALONE
 
     def _by_routes(self, site: SiteIndex, routes: list[Route]) -> Outcome:
         kind, address = self.link.kind, self.address
@@ -247,7 +279,9 @@ class _Resolution:
             return self._unpublished(site, folder.path, None)
         indexes = [paths.join(folder.named or "", name) for name in INDEX_NAMES]
         if page := _first_page(site, indexes):
-            return self._page(site, page)._replace(named=folder.named, route=folder.route)
+            outcome = self._page(site, page)._replace(named=folder.named, route=folder.route)
+            is_top = outcome.finding and self.address.fragment == "readme"  # as on the host
+            return outcome._replace(fragment="", finding=None) if is_top else outcome
         if self.address.fragment and (
             readme := next(filter(self.tree.kind, indexes[: len(_README_NAMES)]), None)
         ):

@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum, auto
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from sphinx_dynamo.model import paths
 
@@ -19,6 +19,15 @@ _AZURE_SSH_PROJECT = re.compile(r"v3/([^/]+/[^/]+)/([^/]+)")
 _LINES = re.compile(r"L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?")
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _RENDERED_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org", ".csv", ".tsv", ".ipynb")
+
+HOST_PAGE = re.compile(
+    r"\.\./\.\./((?:-|actions|activity|archive|attestations|blame|blob|branches|codespaces|commits?"
+    r"|community|compare|contribute|contributors|deployments|discussions|edit|find|forks?|generate"
+    r"|graphs|issues|labels|merge_requests|milestones?|network|new|packages|pipelines|pkgs|projects"
+    r"|pulls?|pulse|raw|releases|search|security|settings|stargazers|subscription|tags|tarball|tree"
+    r"|watchers|wikis?|workflows|zipball)(?:[/?#].*)?)"
+)
+"""Climbing out of `blob/BRANCH/` reaches the host's own pages about the repository."""
 
 
 class Forge(Enum):
@@ -118,6 +127,14 @@ class Hosting:
         """The part of `url` before the path, if it names a file on the default branch."""
         match = self._own_url.match(url)
         return match and match[0]
+
+    def bare_path(self, url: str) -> str | None:
+        """What follows the repository's address in a GitHub URL, without query or fragment."""
+        start, rest = url[: len(self.url)], url[len(self.url) :]
+        if self.forge is not Forge.GITHUB or start.lower() != self.url.lower():
+            return None
+        path = re.split("[?#]", rest)[0]
+        return unquote(path).strip("/") if path[:1] in ("", "/") else None
 
     def _view(self, ref: str, folder: bool) -> str:
         if self.forge is Forge.GITEA and _COMMIT.fullmatch(ref):

@@ -83,6 +83,8 @@ class Anchors(NamedTuple):
     has_numbered: bool = False
     """Whether `id1`, `id2`, … may exist too, as docutils makes them."""
     ignores_case: bool = False
+    html_ids: Collection[str] | None = None
+    """The fragments that work in a full URL, which nothing rewrites. None if all do."""
 
 
 class Label(NamedTuple):

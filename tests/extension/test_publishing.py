@@ -2,7 +2,7 @@
 
 import re
 
-from repos import URL, Repo, site
+from repos import CONF, URL, Repo, site
 
 MAKE_REPORT = """
 from pathlib import Path
@@ -77,3 +77,16 @@ def test_only_the_redirects_of_today_have_pages(repo):
     repo.write(site("a.md", "reused.md") | {"docs/redirects.yaml": "kept.md: a.md\n"}).build()
     names = {file.stem for file in first.folder.rglob("*.html")} - {"index", "search", "genindex"}
     assert names == {"a", "kept", "reused"}
+
+
+def test_a_restructuredtext_site_publishes_only_the_markdown_that_it_asks_for(repo):
+    index = "Home\n====\n\n.. toctree::\n   :glob:\n\n   a/README\n   */GUIDE\n   *\n"
+    names = ["AGENTS", "LOCAL", "README", "a/README", "a/GUIDE", "usage"]
+    repo.write({f"docs/{name}.md": "# Title\n" for name in names})
+    repo.write({"docs/conf.py": CONF, "docs/index.rst": index, ".gitignore": "LOCAL.md\n"})
+    build = repo.build("-W")
+    published = [name for name in names if (build.folder / f"{name}.html").exists()]
+    assert (build.status, published) == (0, ["a/README", "a/GUIDE", "usage"])
+    assert [name for name in names if f"docs/{name}.md" in repo.run("urls").out] == published
+    assert repo.check() == []
+    assert "0 added, 0 changed" in repo.build().progress

@@ -50,7 +50,7 @@ class BuiltSite:
         self.tree, self.root = project.disk, site_root(app.env)
         values = {option.name: option.value for option in app.config}
         values["extensions"] = list(app.config.extensions)
-        conf = Conf(paths.join(self.tree.path_of(app.confdir), "conf.py"), values)
+        conf = Conf(builds[app.env].conf_path, values)
         self.sources = SphinxSources(project, self.root, conf, project.settings, None, self.cache)
         self.docs = Docs(project, (self,), None, self.cache)
 
@@ -121,7 +121,7 @@ class BuiltSite:
 
     @query
     def _file_at(self, source: str) -> str:
-        location = re.sub(r":docstring of .*", "", source)
+        location = re.sub(r":docstring of .*|:\w+:<translated>$", "", source)
         return self.tree.real(self.tree.path_of(location)) if os.path.isfile(location) else ""
 
     def _read(self, source: Source) -> Content:
@@ -137,7 +137,8 @@ class BuiltSite:
 
     @query
     def _anchors(self, page: str) -> Anchors:
-        return Anchors(_labels_by_page(self).get(page, {}) | self.record(page).anchors)
+        ids = _labels_by_page(self).get(page, {}) | self.record(page).anchors
+        return Anchors(ids, html_ids=frozenset(ids.values()))
 
     def _navigation(self) -> Navigation:
         included = set().union(*self.env.included.values())
@@ -146,7 +147,7 @@ class BuiltSite:
             docname = self.pages[page]
             mark = str(self.env.metadata.get(docname, {}).get("orphan", "false")).lower()
             is_marked = docname in included or mark not in ("false", "no")
-            return is_marked or needs_no_entry(self.sources, self, page)
+            return is_marked or needs_no_entry(self.sources, page)
 
         return Navigation(
             [self.page_path(self.app.config.root_doc)],

@@ -31,7 +31,8 @@ from sphinx_dynamo.model.addresses import SCHEME, Address, Route, unescaped
 from sphinx_dynamo.model.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKind, Toctree
 from sphinx_dynamo.parsing.markup.directives import is_glob_entry
 from sphinx_dynamo.parsing.markup.html import read_html
-from sphinx_dynamo.parsing.markup.slugs import heading_aliases
+from sphinx_dynamo.parsing.markup.slugs import docutils_id, heading_aliases
+from sphinx_dynamo.sites.sphinx.anchors import page_outline
 from sphinx_dynamo.sites.includes import includes
 
 _ENTRIES = "dynamo_entries"
@@ -122,6 +123,9 @@ class _PageReader:
             if handler and (file := self.site.file_of(source, self.origin)):
                 self.file, self.line, self.conditions = file, line, conditions
                 handler(self, node)
+        for label in page_outline(self.site.sources, self.origin.page).labels:
+            if docutils_id(label) in anchors:  # Sphinx keeps only its lower case
+                anchors.setdefault(label, docutils_id(label))
         scanned = self.positions.scanned.links
         self.record.may_include = any(link.kind in INCLUDE_KINDS for _, link in scanned)
         self.record.uses += [u for u in self.positions.scanned.uses if u.name == "mark"]

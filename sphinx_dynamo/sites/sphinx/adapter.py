@@ -16,18 +16,18 @@ from sphinx_dynamo.model.site_index import (
 )
 from sphinx_dynamo.parsing.conf import Conf, read_conf_or_nothing
 from sphinx_dynamo.sites.includes import read_unpublished
-from sphinx_dynamo.sites.pages import PageLister, is_for_contributors, pages_of
+from sphinx_dynamo.sites.pages import PageLister, pages_of
 from sphinx_dynamo.sites.sphinx import anchors, docstrings, outputs
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file, toc_links
 from sphinx_dynamo.sites.sphinx.link_syntax import SphinxSyntax
 from sphinx_dynamo.sites.sphinx.redirects import SphinxRedirects, read_redirects
 from sphinx_dynamo.sites.sphinx.sources import (
-    MARKDOWN_EXTENSIONS,
     SphinxSources,
     root_doc,
     source_folders,
     with_implied_markdown,
 )
+from sphinx_dynamo.sites.sphinx.translations import catalog_moves
 from sphinx_dynamo.sites.sphinx.unknowns import unknowns
 from sphinx_dynamo.workspace.cache import Cache, query
 from sphinx_dynamo.workspace.tree import CommitTree, Tree
@@ -45,6 +45,7 @@ class SphinxAdapter(NamedTuple):
         site = self.sources
         return self.index_of(site)._replace(
             drafts=self._drafts,
+            companions=partial(catalog_moves, site),
             docstring_files=partial(docstrings.files_with_links, site),
             labels=anchors.labels(site),
             navigation=self._navigation,
@@ -116,15 +117,12 @@ class SphinxAdapter(NamedTuple):
 
     def _is_standalone(self, page: str) -> bool:
         is_marked = ORPHAN in anchors.page_outline(self.sources, page).traits
-        return is_marked or needs_no_entry(self.sources, self.sources, page)
+        return is_marked or needs_no_entry(self.sources, page)
 
 
-def needs_no_entry(site: SphinxSources, lister: PageLister, page: str) -> bool:
-    """Whether nothing needs to lead to a page: hosts show `404` for any missing URL, and in a
-    reStructuredText site a README.md is a page only because MyST comes with this extension."""
-    root = pages_of(lister).by_url.get(root_doc(site.conf), "")
-    has_markdown = root.endswith(".md") or site.conf.has_extension(*MARKDOWN_EXTENSIONS)
-    return site.docname(page) == "404" or (is_for_contributors(page) and not has_markdown)
+def needs_no_entry(site: SphinxSources, page: str) -> bool:
+    """Whether nothing needs to lead to a page: hosts show `404` for any missing URL."""
+    return site.docname(page) == "404"
 
 
 def _configuration(site: SphinxSources, lister: PageLister) -> Configuration:

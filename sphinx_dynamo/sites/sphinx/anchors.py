@@ -1,6 +1,6 @@
 """The anchors and labels of a Sphinx site, as far as its sources show them."""
 
-from sphinx_dynamo.model.document import OBJECTS, OPAQUE, ORPHAN
+from sphinx_dynamo.model.document import OBJECTS, OPAQUE, ORPHAN, RST
 from sphinx_dynamo.model.site_index import Anchors, Label, label_key
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.parsing.documents import Outline, outline
@@ -45,7 +45,11 @@ def anchors(site: SphinxSources, page: str) -> Anchors:
     ids.update({name: name for name in (*ids.values(), *found.ids)})
     if "myst_heading_slug_func" in site.conf.names:
         unknown = Unknown(f"{site.conf.path} makes the ids of headings with a function")
-    return Anchors(ids, unknown, has_numbered=True)
+    has_slugs = site.dialect(page) != RST and (
+        site.conf.get("myst_heading_anchors", int, 0) or not site.conf.knows("myst_heading_anchors")
+    )
+    html_ids = None if has_slugs or unknown else frozenset(ids.values())
+    return Anchors(ids, unknown, has_numbered=True, html_ids=html_ids)
 
 
 @table

@@ -51,7 +51,7 @@ class SphinxSyntax(LinkSyntax):
         return outputs.own_prefix(self._site.base_url, url)
 
     def url_routes(self, prefix: str, path: str) -> list[Route]:
-        ending = ".html" if path.endswith(".html") else "/"
+        ending = next((end for end in self._site.page_endings if end and path.endswith(end)), "/")
         return [Route(self._site.root, prefix, ending, self._site.suffixes)]
 
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
@@ -62,6 +62,8 @@ class SphinxSyntax(LinkSyntax):
         if url is None:
             unknown = Unknown("it leads out of the site, perhaps to a neighbour on the same host")
             return Served(unknown=unknown) if outputs.may_be_elsewhere(address.path) else None
+        if (suffix := site.page_endings[-1]) and url.endswith(suffix):
+            url = url.removesuffix(suffix) + ".html"  # as the redirects and indexes are known
         name = url.removesuffix(".html")
         if prefix and any(map(self._redirects.matching, (name, paths.join(name, "index")))):
             return Served()

@@ -69,7 +69,8 @@ class SphinxUrls(Urls):
         return Served(unknown=unknown) if unknown else None
 
     def public(self, url: str) -> str:
-        return f"{urlsplit(self._site.base_url).path.rstrip('/')}/{url}.html"
+        site = self._site
+        return f"{urlsplit(site.base_url).path.rstrip('/')}/{url}{site.page_endings[0]}"
 
     def of_path(self, path: str) -> str | None:
         site = self._site

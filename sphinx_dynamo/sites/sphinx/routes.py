@@ -10,7 +10,12 @@ _READ_BY_SPHINX = (LinkKind.TOCTREE, LinkKind.GLOB, LinkKind.INCLUDE, LinkKind.F
 
 
 def routes(
-    kind: str, path: str, origin: Origin, root: str, suffixes: tuple[str, ...]
+    kind: str,
+    path: str,
+    origin: Origin,
+    root: str,
+    suffixes: tuple[str, ...],
+    page_endings: tuple[str, ...],
 ) -> list[Route]:
     if path.startswith("/"):
         is_read = kind in (*_READ_BY_SPHINX, *READ_KINDS)
@@ -27,7 +32,7 @@ def routes(
         return [start._replace(ending=ending, suffixes=suffixes, top=root) for start in starts]
     if kind not in CLICKABLE or path.endswith(suffixes):
         return starts
-    ending = ".html" if path.endswith(".html") else "/" if path.endswith("/") else ""
+    ending = next((end for end in (*page_endings, ".html", "/") if end and path.endswith(end)), "")
     pages = [start._replace(ending=ending, suffixes=suffixes) for start in starts]
     if ending == "/" and origin.page and not path.startswith("/"):
         # Under `dirhtml`, a page's URL is a folder of its own.

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Route
-from sphinx_dynamo.model.document import DOCSTRINGS, MYST, NOTEBOOK, ROLE_KINDS, RST, LinkKind
+from sphinx_dynamo.model.document import (
+    DOCSTRINGS,
+    MYST,
+    NOTEBOOK,
+    ORPHAN,
+    ROLE_KINDS,
+    RST,
+    LinkKind,
+)
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.site_index import Content, Excerpt, Origin
@@ -70,6 +78,12 @@ class SphinxSources(NamedTuple):
         return self.conf.get("html_baseurl", str, "") if self.conf.knows("html_baseurl") else ""
 
     @property
+    def page_endings(self) -> tuple[str, ...]:
+        """How the URL of a page may end, the usual way first."""
+        file_suffix = self.conf.get("html_file_suffix", str, ".html")
+        return self.conf.get("html_link_suffix", str, file_suffix), file_suffix
+
+    @property
     @stored
     def own_folder(self) -> str:
         """Where the site's own files are kept: beside `conf.py`, unless other sites share that."""
@@ -83,7 +97,9 @@ class SphinxSources(NamedTuple):
     @stored
     def files(self) -> list[str]:
         """The source files, with dangling symlinks."""
-        return list(source_files(self.project.tree, self.root, self.conf, self.suffixes))
+        files = list(source_files(self.project.tree, self.root, self.conf, self.suffixes))
+        unmeant = unmeant_pages(self, files)
+        return [file for file in files if file not in unmeant]
 
     @stored
     def generated_pages(self) -> dict[str, str]:
@@ -105,7 +121,7 @@ class SphinxSources(NamedTuple):
         return next((d for suffix, d in self.dialects.items() if path.endswith(suffix)), other)
 
     def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
-        return routes(kind, path, origin, self.root, self.suffixes)
+        return routes(kind, path, origin, self.root, self.suffixes, self.page_endings)
 
     def excerpt(self, path: str, dialect: str, options: Mapping[str, str]) -> Excerpt:
         if parser := options.get("parser"):
@@ -257,3 +273,32 @@ def included_lines(text: str, options: Mapping[str, str]) -> tuple[int, int]:
     if (marker := options.get("end-before")) and marker in part:
         part = part.partition(marker)[0]
     return first, first + part.rstrip("\r\n").count("\n")
+
+
+def loads_markdown_by_accident(conf: Conf) -> bool:
+    """Whether Markdown is read only because MyST comes with this extension."""
+    is_stated = ".md" in conf.get("source_suffix", (str, list, tuple, dict), ())
+    return not (is_stated or conf.has_extension(*MARKDOWN_EXTENSIONS, "sphinx_external_toc"))
+
+
+def unmeant_pages(site: SphinxSources, files: list[str]) -> set[str]:
+    """The files such as AGENTS.md in a reStructuredText site that nothing asks for as a page."""
+    project, root_page = site.project, paths.join(site.root, root_doc(site.conf) + ".md")
+    if not loads_markdown_by_accident(site.conf) or root_page in files:
+        return set()
+    unmeant = {
+        file
+        for file in filter(is_for_contributors, files)
+        if not paths.matches(file, site.settings.unlisted)
+        and ORPHAN not in project.document(file, MYST).traits
+    }
+    for file in files if unmeant else ():
+        dialect = site.dialect(file)
+        for link in project.document(file, dialect).links if dialect else ():
+            if link.kind == LinkKind.GLOB:  # as `*/README` asks for them, and `*` does not
+                name = paths.name(link.target).removesuffix(".md") + ".md"
+                unmeant -= {other for other in unmeant if paths.name(other) == name}
+            elif link.kind in (LinkKind.TOCTREE, LinkKind.DOC):
+                for route in site.routes(link.kind, link.target, Origin(file, file)):
+                    unmeant.difference_update(route.candidates(link.target))
+    return unmeant
