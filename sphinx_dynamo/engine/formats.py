@@ -12,6 +12,8 @@ from sphinx_dynamo.model.spelling import count_of
 lazy from sphinx_dynamo.rules.registry import all_rules
 
 _JSON_FIELDS = ("rule", "level", "path", "line", "column", "target", "message", "fix")
+_MOST_ANNOTATIONS = 10
+"""Of each level, in one step of GitHub Actions."""
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s@]+@")
 
@@ -70,10 +72,26 @@ def as_github(findings: Sequence[Finding]) -> str:
     lines = []
     for finding in findings:
         file = escape(finding.path, "%\r\n:,")
-        place = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
-        message = "\n".join(one_line(part) for part in (finding.message, advice(finding)) if part)
-        lines.append(f"::{finding.level} {place}::" + escape(message, "%\n") + "\n")
-    return "".join(lines)
+        place = f"file={file},line={finding.line},col={finding.column}"
+        if finding.end and finding.end[0] == finding.line:
+            place += f",endColumn={finding.end[1]}"
+        # The log shows only the message, and it alone has what is past the limit.
+        text = f"{finding.path}:{finding.line}:{finding.column}: {finding.message}"
+        message = "\n".join(one_line(part) for part in (text, advice(finding)) if part)
+        lines.append(f"::{finding.level} {place},title={finding.rule}::" + escape(message, "%\n"))
+    for level, number in sorted(Counter(finding.level for finding in findings).items()):
+        if number > _MOST_ANNOTATIONS:
+            shown = f"{_MOST_ANNOTATIONS} of {count_of(number, level)}"
+            lines.append(f"::notice::GitHub annotates only {shown}; this step's log has them all")
+    return "".join(line + "\n" for line in lines)
+
+
+def _region(finding: Finding) -> dict[str, int]:
+    """SARIF's form of a range. With no end column, it runs to the end of the line."""
+    region = {"startLine": finding.line, "startColumn": finding.column, "endLine": finding.line}
+    return (
+        region | {"endLine": finding.end[0], "endColumn": finding.end[1]} if finding.end else region
+    )
 
 
 def as_sarif(findings: Sequence[Finding]) -> str:
@@ -81,6 +99,8 @@ def as_sarif(findings: Sequence[Finding]) -> str:
         {
             "id": name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} For example: {rule.example}"},
+            "help": {"text": rule.fix, "markdown": f"**Example:** {rule.example}\n\n{rule.fix}"},
             "defaultConfiguration": {"level": rule.level},
         }
         for name, rule in all_rules().items()
@@ -94,7 +114,7 @@ def as_sarif(findings: Sequence[Finding]) -> str:
                 {
                     "physicalLocation": {
                         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
-                        "region": {"startLine": finding.line, "startColumn": finding.column},
+                        "region": _region(finding),
                     }
                 }
             ],

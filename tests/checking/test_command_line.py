@@ -43,8 +43,8 @@ def test_json_output_for_one_path(faulty):
 def test_github_output_keeps_a_pages_text_as_text(faulty):
     faulty.write({"README.md": "[t](#a%0A::error::x%1B)\n"})
     assert faulty.run("check", "--format", "github").out.splitlines() == [
-        r"::error file=README.md,line=1,col=5,title=link-anchor::this page has no heading or id #a\n::error::x\x1b",
-        "::error file=a%2C b/c.md,line=1,col=5,title=link-anchor::this page has no heading or id #100%25",
+        r"::error file=README.md,line=1,col=5,endColumn=24,title=link-anchor::README.md:1:5: this page has no heading or id #a\n::error::x\x1b",
+        "::error file=a%2C b/c.md,line=1,col=5,endColumn=12,title=link-anchor::a, b/c.md:1:5: this page has no heading or id #100%25",
     ]
 
 
@@ -52,9 +52,17 @@ def test_sarif_output(faulty):
     (run,) = json.loads(faulty.run("check", "--format", "sarif").out)["runs"]
     assert run["results"][1]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%2C%20b/c.md"},
-        "region": {"startLine": 1, "startColumn": 5},
+        "region": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 12},
     }
-    assert run["results"][1]["ruleId"] in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert rules[run["results"][1]["ruleId"]]["help"]["text"].startswith("Link to a heading")
+    assert all(rule["fullDescription"]["text"] for rule in rules.values())
+
+
+def test_github_output_says_when_annotations_are_left_out(repo):
+    lines = repo.write({"README.md": "[t](no.md)\n" * 11}).run("check", "--format", "github").out
+    assert "README.md:11:5: no.md" in lines
+    assert "::notice::GitHub annotates only 10 of 11 errors" in lines
 
 
 def test_the_module_runs_without_loading_sphinx(faulty):
