@@ -13,11 +13,10 @@ from sphinx_dynamo.extension.exported_sources import find_export
 from sphinx_dynamo.extension.sphinx_internals import unregistered_values
 from sphinx_dynamo.extension.state import Build, builds, project_of
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.settings import ABOUT, CATALOG_SETTINGS, CONF_PREFIX
 from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.parsing.settings import overlay, read_settings
-from sphinx_dynamo.project import Project, open_tree, project_in
+from sphinx_dynamo.project import open_tree, project_in
 from sphinx_dynamo.sites.sphinx.sources import (
     SphinxSources,
     loads_markdown_by_accident,
@@ -32,11 +31,11 @@ UPDATE_BASELINE = CONF_PREFIX + "update_baseline"
 _LISTS = (CONF_PREFIX + "unlisted", CONF_PREFIX + "exclude")
 
 
-def _open_project(app: Sphinx) -> tuple[Project, str, list[Finding]]:
-    """The project with the settings of `conf.py`, that file's path, and the faults in them."""
+def _new_build(app: Sphinx) -> Build:
     export = find_export(app)
     tree = WorkingTree(str(export.root), None, False) if export else open_tree(str(app.srcdir))
     conf_path = export.conf_path if export else paths.join(tree.path_of(app.confdir), "conf.py")
+    cache_file = CacheFile(tree, f"build-{digest(str(app.srcdir))[:8]}")  # before any read
     project = project_in(tree)
     settings, problems = overlay(
         project.settings, _stated_values(app), tree, conf_path, CONF_PREFIX
@@ -46,13 +45,11 @@ def _open_project(app: Sphinx) -> tuple[Project, str, list[Finding]]:
     if export:
         settings = export.settings(settings)
         export.git.close()
-    return project._replace(settings=settings), conf_path, problems
+    return Build(app, project._replace(settings=settings), conf_path, problems, cache_file)
 
 
 def _start_build(app: Sphinx) -> None:
-    project, conf_path, problems = _open_project(app)
-    cache_file = CacheFile(project.disk, f"build-{digest(str(app.srcdir))[:8]}")
-    builds[app.env] = Build(app, project, conf_path, problems, cache_file)
+    builds[app.env] = _new_build(app)
 
 
 def _exclude_unmeant_pages(app: Sphinx, config: Config) -> None:
@@ -61,7 +58,7 @@ def _exclude_unmeant_pages(app: Sphinx, config: Config) -> None:
     conf = Conf("", {name: config[name] for name in names})
     if not loads_markdown_by_accident(conf) or (app.srcdir / f"{config.root_doc}.md").exists():
         return
-    project = _open_project(app)[0]
+    project = _new_build(app).project
     tree, root = project.disk, project.disk.path_of(app.srcdir)
     conf.values["extensions"] = ["sphinx_dynamo"]  # another extension may have loaded this one
     site = SphinxSources(project, root, conf, project.settings, None, Cache())

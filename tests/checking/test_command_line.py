@@ -43,7 +43,7 @@ def test_json_output_for_one_path(faulty):
 def test_github_output_keeps_a_pages_text_as_text(faulty):
     faulty.write({"README.md": "[t](#a%0A::error::x%1B)\n"})
     assert faulty.run("check", "--format", "github").out.splitlines() == [
-        r"::error file=README.md,line=1,col=5,endColumn=24,title=link-anchor::README.md:1:5: this page has no heading or id #a\n::error::x\x1b",
+        r"::error file=README.md,line=1,col=5,endColumn=23,title=link-anchor::README.md:1:5: this page has no heading or id #a\n::error::x\x1b",
         "::error file=a%2C b/c.md,line=1,col=5,endColumn=12,title=link-anchor::a, b/c.md:1:5: this page has no heading or id #100%25",
     ]
 

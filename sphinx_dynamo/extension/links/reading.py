@@ -32,8 +32,8 @@ from sphinx_dynamo.model.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKi
 from sphinx_dynamo.parsing.markup.directives import is_glob_entry
 from sphinx_dynamo.parsing.markup.html import read_html
 from sphinx_dynamo.parsing.markup.slugs import docutils_id, heading_aliases
-from sphinx_dynamo.sites.sphinx.anchors import page_outline
 from sphinx_dynamo.sites.includes import includes
+from sphinx_dynamo.sites.sphinx.anchors import page_outline
 
 _ENTRIES = "dynamo_entries"
 _UNSHOWN = ("comment", "substitution_definition", "system_message")
