@@ -92,14 +92,14 @@ class Settings(NamedTuple):
         About(_paths, "Folders holding `conf.py` or Fern's `docs.yml`.", "discovered"),
     ] = None
     repo_url: Annotated[
-        str | None, About(_url, "The repository's web address.", "from the `origin` remote")
+        str | None, About(_url, "The repository's web address.", "from the git remote")
     ] = None
     repo_ref: Annotated[
         str | None, About(_text, "The ref that source links point at.", "the commit being built")
     ] = None
     since: Annotated[
         str | None,
-        About(_text, "The ref whose published pages must still answer.", "`origin/HEAD`"),
+        About(_text, "The ref whose published pages must still answer.", "the default branch"),
     ] = None
     redirects: Annotated[
         str | None,

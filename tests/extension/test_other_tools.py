@@ -119,3 +119,11 @@ def test_links_to_the_hosts_own_pages(repo):
         ("link-missing", 6),
     ]
     assert found[1]["fix"] == f"{URL}/blob/main/src/a.py#L1"
+
+
+def test_check_sees_notebooks_where_a_companys_extension_loads_myst_nb(repo):
+    repo.write(site("n", conf='extensions.append("house_style")\n'))
+    (repo.root / "docs/n").unlink()
+    repo.write({"docs/n.ipynb": '{"cells": [], "metadata": {}, "nbformat": 4}'})
+    assert repo.check() == []
+    assert "docs/n.ipynb" in repo.run("urls").out

@@ -1,7 +1,6 @@
 """Takes each page's links and ids from its doctree, as Sphinx reads it."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -11,9 +10,9 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.directives.other import TocTree
-from sphinx.transforms import SphinxTransform
 
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
+from sphinx_dynamo.extension.links.headings import ReadHeadings, ReadUntranslatedHeadings
 from sphinx_dynamo.extension.links.positions import Key, Positions, text_key
 from sphinx_dynamo.extension.links.publishing import is_private
 from sphinx_dynamo.extension.sphinx_internals import registered_directive
@@ -24,14 +23,13 @@ from sphinx_dynamo.extension.state import (
     Conditions,
     current_record,
 )
-from sphinx_dynamo.extension.translation import is_translated
 from sphinx_dynamo.links.resolver import is_template
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Address, Route, unescaped
 from sphinx_dynamo.model.document import INCLUDE_KINDS, READ_KINDS, Link, LinkKind, Toctree
 from sphinx_dynamo.parsing.markup.directives import is_glob_entry
 from sphinx_dynamo.parsing.markup.html import read_html
-from sphinx_dynamo.parsing.markup.slugs import docutils_id, heading_aliases
+from sphinx_dynamo.parsing.markup.slugs import docutils_id
 from sphinx_dynamo.sites.includes import includes
 from sphinx_dynamo.sites.sphinx.anchors import page_outline
 
@@ -52,43 +50,6 @@ class RecordingTocTree(TocTree):
     def parse_content(self, toctree: addnodes.toctree) -> None:
         super().parse_content(toctree)
         toctree[_ENTRIES] = [entry.strip() for entry in self.content if entry.strip()]
-
-
-class ReadUntranslatedHeadings(SphinxTransform):
-    """Links name a heading by the slug of its source text, in every language."""
-
-    default_priority = 15  # Sphinx translates at 20
-
-    def apply(self, **kwargs: Any) -> None:
-        if is_translated(self.config):
-            current_record(self.env).anchors.update(_heading_aliases(self.document))
-
-
-class ReadHeadings(SphinxTransform):
-    default_priority = 745  # before smart quotes alter the text that slugs are made from
-
-    def apply(self, **kwargs: Any) -> None:
-        record = current_record(self.env)
-        record.anchors = _heading_aliases(self.document) | record.anchors
-        for text, ids in _headings(self.document):
-            record.titles.update(dict.fromkeys(ids, text))
-
-
-def _headings(document: nodes.document) -> Iterator[tuple[str, list[str]]]:
-    """The text and the ids of each section and rubric."""
-    for node in {id(node): node for node in document.ids.values()}.values():
-        if isinstance(node, nodes.section | nodes.rubric) and node.children and node["ids"]:
-            yield _plain_text(node if isinstance(node, nodes.rubric) else node[0]), node["ids"]
-
-
-def _heading_aliases(document: nodes.document) -> dict[str, str]:
-    return heading_aliases([(text, ids[0]) for text, ids in _headings(document)])
-
-
-def _plain_text(node: nodes.Node) -> str:
-    if isinstance(node, nodes.Text):
-        return node.astext()
-    return "" if isinstance(node, nodes.raw) else "".join(map(_plain_text, node.children))
 
 
 class _PageReader:

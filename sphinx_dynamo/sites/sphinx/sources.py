@@ -184,21 +184,30 @@ def root_doc(conf: Conf) -> str:
 
 
 def with_implied_markdown(tree: Tree, conf: Conf) -> Conf:
-    """A company's own extension often loads MyST, and only the site's files show that."""
+    """A company's own extension often loads MyST or myst-nb, and only the files show that."""
     listed, home = conf.strings("extensions"), paths.parent(conf.path)
-    if ".md" in source_dialects(conf) or all(name.startswith("sphinx.") for name in listed):
+    if all(name.startswith("sphinx.") or name == "sphinx_dynamo" for name in listed):
         return conf
-    root, entries = paths.join(home, root_doc(conf) + ".rst"), []
-    with contextlib.suppress(InputError):
-        entries += _POSSIBLE_ENTRY.findall(tree.read_text(root) if tree.kind(root) else "")
-    is_markdown_root = tree.kind(paths.without_suffix(root) + ".md") and not tree.kind(root)
-    names = {paths.name(file) for file in tree.files_under(home)}  # wherever a move has put them
-    stems = (paths.name(entry).removesuffix(".md") for entry in entries)
-    if is_markdown_root or any(
-        stem + ".md" in names and stem + ".rst" not in names for stem in stems
-    ):
-        return conf._replace(values={**conf.values, "extensions": [*listed, "myst_parser"]})
+    suffixes, root = source_dialects(conf), paths.join(home, root_doc(conf))
+    for suffix, extension in ((".ipynb", "myst_nb"), (".md", "myst_parser")):
+        if suffix not in suffixes and _root_lists_suffix(tree, home, root, suffix):
+            return conf._replace(values={**conf.values, "extensions": [*listed, extension]})
     return conf
+
+
+def _root_lists_suffix(tree: Tree, home: str, root: str, suffix: str) -> bool:
+    """Whether the root page, or one that it lists, exists only with this suffix."""
+    files = tree.files_under(home)  # wherever a move has put them
+    own = {paths.name(file).removesuffix(suffix) for file in files if file.endswith(suffix)}
+    own -= {paths.name(file).removesuffix(".rst") for file in files if file.endswith(".rst")}
+    if suffix != ".md":  # then Markdown is read too
+        own -= {paths.name(file).removesuffix(".md") for file in files if file.endswith(".md")}
+    entries = []
+    for page in filter(tree.kind, (root + ".rst", root + ".md")) if own else ():
+        with contextlib.suppress(InputError):
+            entries += _POSSIBLE_ENTRY.findall(tree.read_text(page))
+    is_root = bool(tree.kind(root + suffix)) and not tree.kind(root + ".rst")
+    return is_root or any(paths.name(entry).removesuffix(suffix) in own for entry in entries)
 
 
 def source_folders(tree: Tree, conf: Conf) -> list[str]:
