@@ -10,7 +10,7 @@ from sphinx_dynamo.matrix.importing.page_statuses import read_legend
 from sphinx_dynamo.matrix.importing.yaml_layout import matrix_text
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, InputError, UsageError
-from sphinx_dynamo.parsing.tables.pages import table_at
+from sphinx_dynamo.parsing.tables.pages import generated_lines, table_at
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -42,6 +42,8 @@ def import_table(tree: Tree, file: str, page: str, line: int) -> ImportedTable:
 def _import(tree: Tree, file: str, page: str, line: int) -> ImportedTable:
     lines = re.split(r"\r\n?|\n", tree.read_text(page))
     table = table_at(tree, page, lines, line)
+    if table.lines.start in generated_lines(lines):
+        raise UsageError(f"the table at {page}:{line} is generated from a file already")
     cells, legend = PageCells(tree, page, lines, table, file), read_legend(lines, table)
     result = TableImport(table, cells, legend)
     text = matrix_text(result.data())

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repos import CONF
 
+REGION = "<!-- sphinx-dynamo: support-matrix x.yaml -->\n\n{}\n\n<!-- /sphinx-dynamo -->"
+
 
 def run_import(repo, text, *options, page="README.md", line=1):
     repo.write({page: text})
@@ -27,6 +29,7 @@ def table(cell, below=""):
         ("🟡", "- ✅ = Works\n- 🟡 = Not tested yet\n- ❌ = No", "Unknown"),
         ("🔵", "Legend: 🟢 Supported · 🔵 Experimental", "Experimental"),
         ("✅", "- ✅ No dependencies\n- 🚀 Fast", "Yes"),
+        ("🟡", REGION.format("✅ Yes: fine · 🟡 Planned: soon"), "Partial"),
         ("✅*", "\\* Only on Linux.", "Yes (Only on Linux.)"),
         ("✅\\*\\*", "\\* First.\n\\*\\* Second.", "Yes (Second.)"),
         ("Yes *", "* Only on\n  Linux.", "Yes (Only on Linux.)"),
@@ -122,6 +125,11 @@ def test_what_has_no_place_is_named(repo):
     out = run_import(repo, table('[✅](a.md "since spring")<sup>7</sup>')).out
     assert "README.md:3: could not place: since spring" in out
     assert "README.md:1: the mark 7 has no note" in out
+
+
+def test_a_generated_table_is_not_imported(repo):
+    run = run_import(repo, REGION.format(table("✅").decode()), line=3)
+    assert (run.status, "is generated" in run.err) == (2, True)
 
 
 PARTS = [

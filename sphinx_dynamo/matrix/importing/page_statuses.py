@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sphinx_dynamo.matrix.status_words import AMBIGUOUS, SYMBOLS, WORDS
-from sphinx_dynamo.parsing.tables.pages import PageTable, table_spans
+from sphinx_dynamo.parsing.tables.pages import PageTable, generated_lines, table_spans
 from sphinx_dynamo.views.blocks import Inline, Strong, WrittenLink, plain_text
 
 _VARIANT = re.compile("[\ufe0e\ufe0f]")
@@ -43,14 +43,14 @@ class StatusCell(NamedTuple):
 
 
 def read_legend(lines: list[str], table: PageTable) -> Legend:
-    """The nearest lines outside any table that give words for several symbols."""
-    in_tables = {number for span in table_spans(lines) for number in span}
+    """The nearest lines outside any table or region that give words for several symbols."""
+    skipped = generated_lines(lines).union(*table_spans(lines))
     legends = []
     for is_text, run in groupby(enumerate(lines), lambda pair: bool(pair[1].strip())):
         legend = {
             symbol: Meaning(_first_status(words), words, number + 1)
             for number, line in run
-            if is_text and number not in in_tables
+            if is_text and number not in skipped
             for symbol, words in _LEGEND_ENTRY.findall(
                 _VARIANT.sub("", table.markup.as_markdown(line)).replace("**", "")
             )

@@ -13,6 +13,7 @@ from sphinx_dynamo.parsing.tables.directives import DIRECTIVE, Rows
 from sphinx_dynamo.parsing.tables.ruled import ruled_rows
 from sphinx_dynamo.workspace.tree import Tree
 
+_REGION_MARK = re.compile(r"(?:<!--|\{/\*)\s*(?P<closes>/?)sphinx-dynamo(?!: ignore)")
 _RULE_CELL = re.compile(r":?-+:?")
 
 
@@ -54,6 +55,18 @@ def table_spans(lines: list[str]) -> Iterator[range]:
         if end > first + 1:
             yield range(first, end)
         first = end
+
+
+def generated_lines(lines: list[str]) -> set[int]:
+    """The indexes of the lines inside this product's generated regions."""
+    inside: set[int] = set()
+    opening = None
+    for number, line in enumerate(lines):
+        for mark in _REGION_MARK.finditer(line):
+            if mark["closes"] and opening is not None:
+                inside.update(range(opening + 1, number))
+            opening = None if mark["closes"] else number
+    return inside
 
 
 def _read(tree: Tree, page: str, lines: list[str], span: range) -> PageTable:
