@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 
 from docutils import nodes
 from docutils.utils import column_width
@@ -166,12 +166,19 @@ def column_widths(header: nodes.row | None, rows: Sequence[nodes.row]) -> list[i
     for row in (header, *rows) if header else rows:
         longest_line = _HEADER_LINE if row is header else _CELL_LINE
         for index, entry in enumerate(row.children if len(row) == len(widths) else ()):
-            text = entry.astext()
-            longest_word = max(map(column_width, text.split()), default=0)
-            has_marks = entry.next_node(lambda node: isinstance(node, _MARKED_IN_TEXT))
-            wanted = max(min(column_width(text), longest_line), longest_word)
-            widths[index] = max(widths[index], wanted + (len("****") if has_marks else 1))
+            wanted = _text_width(entry.astext(), longest_line)
+            widths[index] = max(widths[index], wanted + (len("****") if _has_marks(entry) else 1))
     return widths
+
+
+@lru_cache(maxsize=1024)  # most cells repeat a few words
+def _text_width(text: str, longest_line: int) -> int:
+    longest_word = max(map(column_width, text.split()), default=0)
+    return max(min(column_width(text), longest_line), longest_word)
+
+
+def _has_marks(node: nodes.Node) -> bool:
+    return isinstance(node, _MARKED_IN_TEXT) or any(map(_has_marks, node.children))
 
 
 @block_nodes.register
