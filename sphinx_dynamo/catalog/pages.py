@@ -103,6 +103,12 @@ def plan_site(
     def occupant(docname: str) -> str | None:
         return by_url.get(paths.join(site_root, docname).removesuffix("/index").casefold())
 
+    def generate(docname: str, page: GeneratedPage) -> str:
+        while docname.removesuffix("/index") in plan.generated or occupant(docname):
+            docname += "-recipe"
+        plan.generated[docname] = page
+        return docname
+
     shown: dict[tuple[str, str], list[Use]] = {}
     for use in own:
         shown.setdefault((use.name, use.argument), []).append(use)
@@ -122,10 +128,12 @@ def plan_site(
             has_targets = any(use.page == page and shows_targets(use) for use in showing)
             plan.pages[entry.path] = Page(page, has_targets)
         elif landing and (isinstance(entry, Recipe) or catalog.related(entry)):
-            while docname in plan.generated or occupant(docname):
-                docname += "-recipe"
-            plan.generated[docname] = GeneratedPage(entry.kind, entry.id, landing)
+            docname = generate(docname, GeneratedPage(entry.kind, entry.id, landing))
             plan.pages[entry.path] = Page(generated_path(site_root, docname), has_targets=True)
+    if landing and any(page.directive == "recipe-benchmark" for page in plan.generated.values()):
+        # A sidebar can group pages only below a page.
+        index = paths.join(recipe_pages, "benchmarks/index")
+        generate(index, GeneratedPage("recipe-catalog", "", landing))
     return plan
 
 

@@ -71,8 +71,10 @@ def test_the_build_is_clean_and_leaves_the_sources_alone(site, html):
 
 def test_only_entries_without_a_page_get_one(html):
     pages = {p.relative_to(html.folder).as_posix() for p in html.folder.glob("recipes/**/*.html")}
-    assert pages == {"recipes/wren.html", "recipes/benchmarks/routing.html"}
-    assert '<link rel="next" title="Routing compared"' in html.read("recipes/wren.html")
+    assert pages == {
+        f"recipes/{name}.html" for name in ("wren", "benchmarks/index", "benchmarks/routing")
+    }
+    assert '<link rel="next" title="Benchmarks"' in html.read("recipes/wren.html")
     assert "_sources" not in html.read("recipes/wren.html")
 
 
@@ -97,8 +99,8 @@ def test_scripts_load_only_where_they_are_used(html):
     def assets(page):
         return re.findall(r"_static/dynamo-(?!matrix)([\w.]+)", html.read(page))
 
-    assert assets("index.html") == []
-    assert assets("landing.html") == ["catalog.css", "controls.js", "finder.js"]
+    assert assets("index.html") == ["catalog.css"]
+    assert assets("landing.html") == ["catalog.css", "controls.js", "search.js", "finder.js"]
     assert assets("guide.html") == ["catalog.css", "controls.js", "picker.js"]
 
 

@@ -1,7 +1,10 @@
 """What the views say, before any format prints them."""
 
+import re
+from itertools import product
+
 import pytest
-from catalog.samples import HERON, INDEX, edit, findings, recipe_file
+from catalog.samples import DISAGG, HERON, INDEX, edit, findings, line_of, recipe_file
 from hypothesis import given
 from hypothesis import strategies as st
 from repos import Repo
@@ -13,7 +16,7 @@ from sphinx_dynamo.catalog.views.axes import picker_axes, target_labels
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.project import open_project
-from sphinx_dynamo.views.blocks import CodeBlock, plain_text
+from sphinx_dynamo.views.blocks import plain_text
 
 
 def use(name, argument="", line=1, **options):
@@ -22,13 +25,6 @@ def use(name, argument="", line=1, **options):
 
 def view(repo, *arguments, **options):
     return catalog_view(open_project(str(repo.root)), use(*arguments, **options))
-
-
-def code(blocks):
-    for block in blocks:
-        if isinstance(block, CodeBlock):
-            yield block.text
-        yield from code(getattr(block, "blocks", ()))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +66,7 @@ def test_a_catalog_of_other_things(repo):
         }
     )
     assert findings(repo) == []
-    assert view(repo, "recipe-catalog")[0].filters == (
+    assert view(repo, "recipe-catalog")[0].index.filters == (
         ("cloud.region", "Region", (("eu", "European Union"), ("no", "no"))),
         ("version", "Version", (("1.10", "1.10"),)),
     )
@@ -83,9 +79,54 @@ def test_a_card_pairs_each_precision_with_its_own_gpu(catalog):
     finder, cards, _ = view(catalog, "recipe-catalog")
     assert finder.content == ("2 recipes, 3 targets",)
     assert [plain_text(line) for line in cards.cards[0].blocks[-1].items] == [
-        "B200 · 8 GPUs · vLLM · Aggregated · NVFP4",
-        "H200 · 20 GPUs · SGLang · Disaggregated · FP8",
+        "8× B200 · vLLM · Aggregated · NVFP4",
+        "20× H200 · SGLang · Disaggregated · FP8",
     ]
+
+
+def region(repo, words, name="README.md"):
+    marks = ("<!--", "-->") if name.endswith(".md") else ("{/*", "*/}")
+    text = "{0} sphinx-dynamo: {words} {1}\n{0} /sphinx-dynamo {1}\n".format(*marks, words=words)
+    run = repo.write({name: text}).run("generate")
+    assert run.status == 0, run
+    return repo.read(name)
+
+
+@pytest.mark.parametrize("name", ["README.md", "page.mdx"])
+def test_steps_are_numbered_through_the_sections_after_what_to_supply(catalog, name):
+    edit(catalog, DISAGG, "- name: main\n", "- name: main\n          image: <your-image>\n")
+    text = region(catalog, 'recipe heron target=disagg sections="requirements commands"', name)
+    numbers = [int(number) for number in re.findall(r"^\*\*(\d+)\\?\. ", text, re.M)]
+    assert numbers == list(range(1, len(numbers) + 1))
+    assert len(numbers) == text.count("```bash") > 2
+    supply = text.partition("**What you must supply**")[2].partition("Deploy\n")[0]
+    assert "- Volume claim `weights`: " in supply
+    line = line_of(catalog, DISAGG, "<your-image>")
+    assert f"- Fill in `<your-image>` (line {line}) in [`{DISAGG}`](" in supply
+
+
+def test_a_recipe_without_model_or_hardware_shows_no_blanks(repo):
+    recipe = """
+        id: store
+        title: Object store
+        targets:
+        - {id: small, region: eu, deploy: {command: store up}}
+        - {id: large, region: us, deploy: {command: store up --large}}
+        """
+    repo.write(
+        {INDEX: "recipes: [store]\nfacets: [region]\n", "catalog/recipes/store.yaml": recipe}
+    )
+    [card] = view(repo, "recipe-catalog", sections="cards")[1].cards
+    assert card.lines == (("", "eu, us"),)
+    text = region(repo, "recipe store")
+    assert re.findall(r"^#+ (.*)", text, re.M) == [
+        "Choose a target",
+        "Deploy",
+        "Deploy",
+        "Compare targets",
+    ]
+    assert re.findall(r"^- \*\*(\w+):", text, re.M) == ["Target", "Region"] * 2
+    assert "| Recipe | eu | us |" in region(repo, "recipe-matrix")
 
 
 def test_only_structured_available_points_are_charted_by_workload(catalog):
@@ -146,7 +187,7 @@ def reused(tmp_path_factory):
 
 
 TARGET = st.tuples(
-    st.sampled_from(["B200", "b200", "H200", "H100/H200"]),
+    st.sampled_from(["B200", "b200", "H200", "H100/H200", "H200/H100", "H200/B200"]),
     st.sampled_from(["vllm", "sglang"]),
     st.sampled_from(["aggregated", "disaggregated"]),
     st.sampled_from(["chat", "agentic"]),
@@ -155,12 +196,13 @@ TARGET = st.tuples(
 
 
 @given(st.lists(TARGET, min_size=1, max_size=26))
-def test_axes_identify_every_target_and_none_is_idle(reused, rows):
+def test_no_answers_fit_two_targets_and_no_axis_is_constant(reused, rows):
     targets = [(f"t{number}", *row) for number, row in enumerate(rows)]
     reused.write({INDEX: "recipes: [r]\n", "catalog/recipes/r.yaml": recipe_file("r", targets)})
     catalog = catalog_near(open_project(str(reused.root)), "")
     recipe = catalog.recipes.active["r"]
     columns = [axis.values for axis in picker_axes(catalog, recipe)]
-    told_apart = [1] + [len(set(zip(*columns[: n + 1], strict=True))) for n in range(len(columns))]
-    assert told_apart == sorted(set(told_apart))
-    assert told_apart[-1] == len(rows) == len(set(target_labels(catalog, recipe).values()))
+    answers = [one for n in range(len(rows)) for one in product(*(c[n] for c in columns))]
+    assert len(answers) == len(set(answers)) >= len(rows)
+    assert all(len(set(column)) > 1 for column in columns)
+    assert len(set(target_labels(catalog, recipe).values())) == len(rows)

@@ -1,13 +1,14 @@
 """A feature benchmark's page: its claim, the deployments that it compares, and their results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from sphinx_dynamo.catalog.commands import arm_instructions
 from sphinx_dynamo.catalog.format.entries import Benchmark
 from sphinx_dynamo.catalog.format.loading import Catalog
 from sphinx_dynamo.catalog.views.blocks import TargetTable
+from sphinx_dynamo.catalog.views.instructions import step_block, to_supply
 from sphinx_dynamo.catalog.views.linking import Linker
-from sphinx_dynamo.catalog.views.recipe import step_blocks
 from sphinx_dynamo.catalog.views.tables import (
     Column,
     bullets,
@@ -82,8 +83,14 @@ def _results(benchmark: Benchmark) -> Iterator[Block]:
 def _reproduce(catalog: Catalog, linker: Linker, benchmark: Benchmark) -> Iterator[Block]:
     options = []
     for number, arm in enumerate(benchmark.records("arms"), 1):
-        steps = arm_instructions(linker.project, catalog, benchmark, arm).steps
-        if blocks := tuple(step_blocks(linker, steps)):
+        instructions = arm_instructions(linker.project, catalog, benchmark, arm)
+        if steps := [step_block(linker, *pair) for pair in zip(instructions.steps, count(1))]:
+            blocks = (*to_supply(linker, instructions), *steps)
             options.append(Option(str(number), arm.text("name") or str(number), blocks))
     if options:
         yield Choice(tuple(options), options[0].id)
+
+
+def benchmark_list(linker: Linker, benchmarks: Iterable[Benchmark]) -> list[Block]:
+    """The page that groups the benchmarks' pages: a link to each, with its claim."""
+    return bullets(map(linker.with_claim, benchmarks))

@@ -31,11 +31,13 @@ class Linker:
         path, content = paths.join("", asset), text or Code(asset)
         return PathLink((content,), path) if self.project.tree.is_listed(path) else content
 
+    def with_claim(self, entry: Entry) -> Inline:
+        """A link to the entry, followed by its claim if it is a benchmark."""
+        link, claim = self.link(entry.title, entry), entry.text("claim")
+        return (link, f": {claim}") if claim else (link,)
+
     def further_reading(self, entry: Entry, related: list[Entry]) -> list[Inline]:
-        items: list[Inline] = [
-            (self.link(other.title, other), *[": " + claim for claim in other.texts("claim")[:1]])
-            for other in related
-        ]
+        items = list(map(self.with_claim, related))
         for link in entry.records("links"):
             if (url := link.value("url")) and WEB_ADDRESS.fullmatch(url.text):
                 items.append((WrittenLink((link.text("title") or url.text,), *url),))

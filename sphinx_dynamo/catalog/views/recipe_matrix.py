@@ -1,11 +1,13 @@
 """`recipe-matrix`: the catalog as a table of two facets, whose cells link to their targets."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from sphinx_dynamo.catalog.format.loading import Catalog
 from sphinx_dynamo.catalog.pages import Page
 from sphinx_dynamo.catalog.uses import catalog_of, refusal
 from sphinx_dynamo.catalog.views.axes import target_labels
+from sphinx_dynamo.catalog.views.blocks import TargetLink
 from sphinx_dynamo.catalog.views.linking import Linker
 from sphinx_dynamo.model.document import Use
 from sphinx_dynamo.model.finding import InputError
@@ -24,7 +26,11 @@ def grid_axes(project: Project, use: Use) -> tuple[str, str]:
     """The facets of the rows and of the columns. Raises InputError for a bad use."""
     _check_options(use)
     catalog = catalog_of(project, use)
-    rows, columns = use.options.get("rows") or "model", use.options.get("columns") or "gpu"
+    has_models = all(catalog.terms(target, "model") for target in catalog.targets)
+    rows = use.options.get("rows") or ("model" if has_models else "recipe")
+    filters = (f for f in catalog.vocabulary.filters if f != "provider" and f != rows)
+    fallback = "gpu" if catalog.labels("gpu") else next(filter(catalog.labels, filters), "gpu")
+    columns = use.options.get("columns") or fallback
     for facet in (rows, columns):
         if facet not in catalog.facets:
             raise refusal(use, f"the catalog has no facet {facet}", facet, catalog.facets)
@@ -58,7 +64,9 @@ def recipe_matrix_view(
         links = cells.get((row, column), ())
         return joined(((link,) for link in links), LineBreak()) or (NO_RECIPE,)
 
-    columns = _labels(catalog, across, {column for _, column in cells})
+    # A wide table scrolls, so the fullest columns come first.
+    filled = Counter(column for _, column in cells)
+    columns = sorted(_labels(catalog, across, set(filled)), key=lambda column: -filled[column])
     rows = tuple(
         ((row,), *(cell(row, column) for column in columns))
         for row in _labels(catalog, down, {row for row, _ in cells})
@@ -77,10 +85,11 @@ def _cells(catalog: Catalog, linker: Linker, down: str, across: str) -> Cells:
     cells: Cells = {}
     names_recipe = {"model", "recipe"}.isdisjoint((down, across))
     for recipe in catalog.recipes.active.values():
-        labels = target_labels(catalog, recipe, always=("engine", "topology"), omit=(down, across))
+        labels = target_labels(catalog, recipe, omit=(down, across))
         for target in recipe.targets:
             label = f"{recipe.title}: {labels[target.id]}" if names_recipe else labels[target.id]
-            link = linker.link(label, recipe, target)
+            plain = linker.link(label, recipe, target)
+            link = TargetLink(plain.content, plain.path, plain.fragment)
             item = Strong((link,)) if target.is_recommended else link
             for row in catalog.terms(target, down):
                 for column in catalog.terms(target, across):

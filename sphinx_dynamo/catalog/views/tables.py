@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from sphinx_dynamo.catalog.format.entries import Fields, Target
+from sphinx_dynamo.catalog.format.entries import Fields, Recipe, Target
 from sphinx_dynamo.catalog.format.loading import Catalog
-from sphinx_dynamo.catalog.views.blocks import Chart, Series, Tag
+from sphinx_dynamo.catalog.format.vocabulary import natural_order
+from sphinx_dynamo.catalog.views.blocks import Chart, Facts, Series, Tag
 from sphinx_dynamo.views.blocks import Block, Bullets, Inline, PathLink, Section, Strong, joined
 
-Column = tuple[str, list[Inline]]
-Cells = tuple[tuple[Inline, ...], tuple[tuple[Inline, ...], ...]]
+type Column = tuple[str, list[Inline]]
+type Cells = tuple[tuple[Inline, ...], tuple[tuple[Inline, ...], ...]]
 
 RECOMMENDED = Tag("recommended", "success")
 MEASURES = {
@@ -28,6 +29,11 @@ def tags(labels: Sequence[str]) -> Inline:
     return joined(((Tag(label),) for label in labels), " ")
 
 
+def status_tag(recipe: Recipe) -> Inline:
+    status = recipe.text("status")
+    return (Tag(status, "success" if status == "validated" else "warning"),) if status else ()
+
+
 def target_name(name: str | PathLink, target: Target) -> Inline:
     return (name, " ", RECOMMENDED) if target.is_recommended else (name,)
 
@@ -37,9 +43,17 @@ def bullets(items: Iterable[Inline]) -> list[Block]:
     return [Bullets(listed)] if listed else []
 
 
-def facts(*named: tuple[str, Inline]) -> list[Block]:
+def facts(*named: tuple[str, Inline], as_tiles: bool = False) -> list[Block]:
     """A list of `Name: value`, less the empty values."""
-    return bullets((Strong((f"{name}:",)), " ", *value) for name, value in named if value)
+    pairs = tuple((name, value) for name, value in named if value)
+    items = tuple((Strong((f"{name}:",)), " ", *value) for name, value in pairs)
+    return [Facts(items, pairs, as_tiles)] if pairs else []
+
+
+def labels_of(catalog: Catalog, targets: Iterable[Target], facet: str) -> str:
+    """Every value that the targets have for a facet, such as `B200, H200`."""
+    labels = {term.label for target in targets for term in catalog.terms(target, facet)}
+    return ", ".join(sorted(labels, key=natural_order))
 
 
 def titled(title: str | None, blocks: Iterable[Block]) -> tuple[Block, ...]:

@@ -3,6 +3,8 @@
 The views are imported on first use, so that a site with no catalog does not load them.
 """
 
+from typing import cast
+
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
@@ -27,11 +29,15 @@ def _latest_content(env: BuildEnvironment) -> Content:
     return content(project_of(env), layout, env.docname, uses[-1])
 
 
-class _EntryDirective(ViewDirective):
+class _CatalogDirective(ViewDirective):
     def run(self) -> list[nodes.Node]:
         self.record_use()
         content = _latest_content(self.env)
-        return [*self._navigation(content.toctree), *self.show(content.blocks)]
+        shown = self.show(content.blocks)
+        if content.toctree and self.env.docname in site_plan(self.env).generated:
+            cast(nodes.section, shown[0]).extend(self._navigation(content.toctree))
+            return shown  # a toctree above the page's title would not nest below it
+        return [*self._navigation(content.toctree), *shown]
 
     def _navigation(self, docnames: tuple[str, ...]) -> list[nodes.Node]:
         if not docnames:
@@ -52,16 +58,20 @@ class _EntryDirective(ViewDirective):
         return [nodes.compound("", toctree, classes=["toctree-wrapper"])]
 
 
-class RecipeCatalog(_EntryDirective):
+class RecipeCatalog(_CatalogDirective):
     use_name = "recipe-catalog"
 
 
-class Recipe(_EntryDirective):
+class Recipe(_CatalogDirective):
     use_name = "recipe"
 
 
-class RecipeBenchmark(_EntryDirective):
+class RecipeBenchmark(_CatalogDirective):
     use_name = "recipe-benchmark"
+
+
+class RecipeMatrix(_CatalogDirective):
+    use_name = "recipe-matrix"
 
 
 class RecipeWhen(ViewDirective):

@@ -1,7 +1,8 @@
-"""Tells Sphinx which pages to read again: those whose content differs from the last build's."""
+"""Tells Sphinx which pages a change in the catalog makes it read or write again."""
 
 from hashlib import blake2b
 
+from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from sphinx_dynamo.extension.catalog.content import content
@@ -26,6 +27,18 @@ def remember_pages(env: BuildEnvironment, docnames: list[str]) -> None:
     """Note what the pages that were just read show."""
     digests = _last_digests(env)
     digests.update(_current_digests(env, [name for name in docnames if name not in digests]))
+
+
+def pages_with_stale_sidebars(app: Sphinx) -> set[str]:
+    """Every page, if a generated one was added, removed, moved or renamed since the last build.
+
+    Sphinx itself writes again only the page whose toctree changed.
+    """
+    env = app.env
+    navigation = [(name, env.titles[name].astext()) for name in site_plan(env).generated]
+    by_output = vars(env).setdefault("dynamo_catalog_navigation", {})
+    before, by_output[str(app.outdir)] = by_output.get(str(app.outdir), []), navigation
+    return set(env.found_docs) if navigation != before else set()
 
 
 def _last_digests(env: BuildEnvironment) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The `support-matrix` and `recipe-matrix` directives, and the `support` role.
+"""The `support-matrix` directive and the `support` role.
 
 They log nothing and show what they can: `check_matrices` reports the faults of their uses.
 """
@@ -16,8 +16,6 @@ from sphinx_dynamo.extension.view_directive import ViewDirective, ViewRole, add_
 from sphinx_dynamo.matrix.fingerprints import fingerprint
 from sphinx_dynamo.matrix.uses import RECIPE_TABLE, ROLE, TABLE
 from sphinx_dynamo.model.finding import InputError
-lazy from sphinx_dynamo.catalog.views.recipe_matrix import recipe_matrix_view
-lazy from sphinx_dynamo.extension.catalog.generated import site_plan
 lazy from sphinx_dynamo.matrix.views import cell_view, table_view
 
 _FINGERPRINTS = "dynamo_matrices"
@@ -30,18 +28,6 @@ class SupportMatrix(ViewDirective):
         use = self.record_use()
         try:
             return self.show([table_view(project_of(self.env), use)])
-        except InputError:
-            return []
-
-
-class RecipeMatrix(ViewDirective):
-    use_name = RECIPE_TABLE
-
-    def run(self) -> list[nodes.Node]:
-        # The catalog's own hook reads this page again when its grid changes.
-        use, pages = self.record_use(), site_plan(self.env).pages
-        try:
-            return self.show(recipe_matrix_view(project_of(self.env), use, pages))
         except InputError:
             return []
 
@@ -78,7 +64,6 @@ def _remember_matrices(app: Sphinx, env: BuildEnvironment) -> None:
 
 def setup_matrix(app: Sphinx) -> None:
     app.add_directive(TABLE, SupportMatrix)
-    app.add_directive(RECIPE_TABLE, RecipeMatrix)
     app.add_role("support", Support())
     app.add_post_transform(SplitWideGrids)
     app.connect("env-get-outdated", _outdated_pages)
