@@ -7,6 +7,7 @@ from collections.abc import Callable
 from sphinx_dynamo.cli.arguments import Commands, add_command
 from sphinx_dynamo.cli.console import Progress, open_checker, print_findings, status_of
 from sphinx_dynamo.engine.checker import Checker, Report
+from sphinx_dynamo.engine.coverage import coverage, unchecked_as_text
 from sphinx_dynamo.engine.formats import FORMATS, summary
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
@@ -29,16 +30,20 @@ def declare(commands: Commands) -> None:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--fix", action="store_true", help="write the fixes that are certain")
     action.add_argument("--update-baseline", action="store_true", help="accept today's findings")
+    parser.add_argument("--unsafe-fixes", action="store_true", help="count guesses as fixes too")
     parser.add_argument("--diff", action="store_true", help="show those fixes, and write nothing")
     parser.add_argument("--since", metavar="REF", help="its published pages must still answer")
     parser.add_argument("--staged", action="store_true", help="treat untracked files as absent")
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument("--verbose", "-v", action="store_true", help="list what was not checked")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
 def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError("--diff prints a patch, so it takes no --format")
+    if options.unsafe_fixes and not (options.fix or options.diff):
+        raise UsageError("--unsafe-fixes goes with --fix or --diff")
     writes = (options.fix or options.update_baseline) and not options.diff
     with open_checker(options, writes) as checker:
         is_wanted = _selection(checker.tree, options.paths)
@@ -65,9 +70,11 @@ def _selection(tree: WorkingTree, locations: list[str]) -> Callable[[str], bool]
 
 
 def _limits(checker: Checker) -> list[str]:
-    """A sentence for each site of which only a build can judge some part."""
+    """A sentence for each site that has no pages, or a part that only a build can judge."""
     sentences = set()
     for site in checker.docs.sites:
+        if site.config_file in checker.results().empty_sites:
+            sentences.add(f"No pages were found for {site.config_file}.")
         parts = {"navigation": site.unknown.navigation, "redirects": site.unknown.redirects}
         if what := "pages" if site.unknown.policy else " and ".join(filter(parts.get, parts)):
             sentences.add(
@@ -77,15 +84,18 @@ def _limits(checker: Checker) -> list[str]:
 
 
 def _print(report: Report, options: Namespace, fixed: int, limits: list[str]) -> None:
+    listed = unchecked_as_text(report.unchecked) if options.verbose else ""
     if options.format != "text":
-        sys.stderr.writelines(f"{sentence}\n" for sentence in limits)
+        sys.stderr.writelines([listed, *(f"{sentence}\n" for sentence in limits)])
         sys.stdout.write(FORMATS[options.format](report.findings))
         return
     if report.findings:
         print_findings(report.findings)
         print()
+    if listed:
+        print(listed)
     sentences = [f"Fixed {count_of(fixed, 'fault')}."] if fixed else []
     sentences.append(summary(report.findings))
     if report.known:
         sentences.append(f"{report.known} known from the baseline.")
-    print(*sentences, *limits)
+    print(*sentences, *coverage(report.verified, report.unchecked, options.verbose), *limits)

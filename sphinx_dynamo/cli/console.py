@@ -34,6 +34,7 @@ def open_checker(options: Namespace, writes: bool = False) -> Iterator[Checker]:
             since=stated.get("since"),
             use_cache=not stated.get("no_cache"),
             tracked_only=stated.get("staged", False),
+            trusts_guesses=stated.get("unsafe_fixes", False),
             git=None if writes else git,
         )
         sys.stderr.write(as_text([f for f in checker.warnings if f.level == WARNING]))

@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
         for rule in rules.values():
             print(f"{rule.name:{width}}  {rule.level:7}  {rule.summary}")
     elif options.name in rules:
-        name, level, summary, example, fix = rules[options.name]
+        name, level, summary, example, fix, _ = rules[options.name]
         print(f"{name} ({level})\n{summary}\n\nExample: {example}\nFix: {fix}")
     else:
         raise UsageError(f"{options.name} is not a rule{did_you_mean(options.name, rules)}")

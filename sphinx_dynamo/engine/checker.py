@@ -49,9 +49,14 @@ class Checker:
         since: str | None = None,
         use_cache: bool = True,
         tracked_only: bool = False,
+        trusts_guesses: bool = False,
         git: Git | None = None,
     ) -> None:
-        """`git` is the repository of `folder`, if the caller has found it already."""
+        """`git` is the repository of `folder`, if the caller has found it already.
+
+        With `trusts_guesses`, a report gives each guess as a fix to write.
+        """
+        self._trusts_guesses = trusts_guesses
         self.tree, self._since = open_tree(folder, git, tracked_only), since
         self._cache_file = CacheFile(self.tree, "check" if use_cache else None)
         self.warnings = [] if self.tree.git else git_problems(self.tree.root)
@@ -101,6 +106,8 @@ class Checker:
             mended = baseline.stale_findings(self.tree, path, list(filter(self.can_find, stale)))
             reported += new + apply_settings(mended, docs.project.settings)
         reported.sort(key=lambda finding: (*finding[1:4], finding.rule))
+        if self._trusts_guesses:
+            reported = [f._replace(edits=f.edits or f.unsafe_edits) for f in reported]
         return Report(reported, known, results.unchecked, results.verified)
 
     def can_find(self, entry: baseline.Known) -> bool:

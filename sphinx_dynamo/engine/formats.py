@@ -29,7 +29,11 @@ def advice(finding: Finding) -> str:
     """The fix and how to apply it, or nothing."""
     if finding.fix is None and not finding.edits:
         return ""
-    how = "apply with: sphinx-dynamo check --fix" if finding.edits else "a guess: not applied"
+    how = "a guess: not applied"
+    if finding.edits:
+        how = "apply with: sphinx-dynamo check --fix"
+    elif finding.unsafe_edits:
+        how = "a guess: apply with --fix --unsafe-fixes"
     what = "remove it" if finding.fix == "" else finding.fix or "generate it again"
     return f"fix: {what}   ({how})"
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from sphinx_dynamo.engine.ignores import entry_covers
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import FIX_ONLY, OFF, Finding
-from sphinx_dynamo.model.settings import CONF_PREFIX, Ignore, Settings
-from sphinx_dynamo.model.spelling import did_you_mean
+from sphinx_dynamo.model.finding import FIX_ONLY, OFF, WARNING, Finding
+from sphinx_dynamo.model.settings import CONF_PREFIX, Settings
+from sphinx_dynamo.model.spelling import count_of, did_you_mean
 from sphinx_dynamo.parsing.settings import setting_place
 from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.rules.registry import all_rules
@@ -16,17 +17,47 @@ def apply_settings(findings: Iterable[Finding], settings: Settings) -> list[Find
     """The findings that count, each with its level, each once, in the order of their places."""
     kept: dict[tuple[str, int, int, str, str], Finding] = {}
     for finding in findings:
-        level = _level(finding, settings)
+        rule, path, line, column = finding[:4]
         if (
-            level != OFF
-            and not paths.matches(finding.path, settings.exclude)
-            and not any(_covers(ignore, finding) for ignore in settings.ignore)
+            _level(finding, settings) != OFF
+            and not paths.matches(path, settings.exclude)
+            and not any(
+                entry_covers(entry, rule, path, finding.target) for entry in settings.ignore
+            )
         ):
             # A link in a file that two pages show is one fault, whatever each says of it.
-            about = finding.target if finding.rule.startswith("link-") else finding.message
-            key = (finding.path, finding.line, finding.column, finding.rule, about)
-            kept.setdefault(key, finding._replace(level=level))
-    return [kept[key] for key in sorted(kept)]
+            about = finding.target if rule.startswith("link-") else finding.message
+            kept.setdefault((path, line, column, rule, about), finding)
+    merged = _with_doubts_merged([kept[key] for key in sorted(kept)])
+    return [finding._replace(level=_level(finding, settings)) for finding in merged]
+
+
+def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
+    """The links into one place that a publishing step may fill become one warning."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.doubt:
+            groups.setdefault(finding.doubt.place, []).append(finding)
+    targets = {
+        place: len({paths.name(f.target.partition("#")[0]) for f in own})
+        for place, own in groups.items()
+    }
+    for finding in findings:
+        doubt = finding.doubt
+        if doubt is None or targets[doubt.place] < doubt.fewest_targets:
+            yield finding._replace(doubt=None)
+        elif finding is groups[doubt.place][0]:
+            others = len(groups[doubt.place]) - 1
+            message = finding.message.partition("; ")[0]
+            if others:
+                message += f", like {count_of(others, 'more link')} into {doubt.place}"
+            yield Finding(
+                *finding[:4],
+                f"{message}; {doubt.reason}",
+                finding.target,
+                level=WARNING,
+                end=finding.end,
+            )
 
 
 def _level(finding: Finding, settings: Settings) -> str:
@@ -50,14 +81,3 @@ def unknown_rules(settings: Settings, tree: Tree, conf_path: str = "") -> Iterat
             hint = did_you_mean(str(rule), all_rules())
             message = f"{written} names the unknown rule {rule}{hint}"
             yield place.finding("setting-invalid", message, written)
-
-
-def _covers(ignore: Ignore, finding: Finding) -> bool:
-    return (
-        (ignore.rule is None or fnmatchcase(finding.rule, ignore.rule))
-        and (not ignore.path or paths.matches(finding.path, (ignore.path,)))
-        and (
-            ignore.target in (None, finding.target)
-            or fnmatchcase(finding.target, ignore.target or "")
-        )
-    )

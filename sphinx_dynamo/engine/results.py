@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sphinx_dynamo.engine.ignores import unused_ignores, without_commented
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.links.sources import other_sources, resolve_source, site_sources
 from sphinx_dynamo.model.finding import Finding, Unchecked, Verified
@@ -19,26 +20,37 @@ class Results(NamedTuple):
     """By the path of the baseline that may excuse them."""
     unchecked: list[Unchecked]
     verified: list[Verified]
+    empty_sites: list[str]
+    """The configuration file of each site in which no page was found."""
 
 
 @stored
 def all_results(docs: Docs) -> Results:
     """A site's findings get the levels of its own settings. A file that two sites show is
     reported by the first."""
-    results, seen = Results({}, [], []), set[tuple[object, ...]]()
+    empty = [site.config_file for site in docs.sites if not site_sources(docs, site.adapter)]
+    results, seen = Results({}, [], [], empty), set[tuple[object, ...]]()
+    unsilenced: list[Finding] = []
 
     def add(found: list[Result], settings: Settings, counts: bool = True) -> None:
         findings = [f for f in found if isinstance(f, Finding) and f[:4] not in seen]
         seen.update(finding[:4] for finding in findings)
         own = results.findings.setdefault(settings.baseline, [])
-        own += apply_settings(findings, settings) if counts else []
+        own += apply_settings(without_commented(docs, findings), settings) if counts else []
+        unsilenced.extend(findings)
         results.unchecked.extend(result for result in found if isinstance(result, Unchecked))
         results.verified.extend(result for result in found if isinstance(result, Verified))
 
     for site in docs.sites:
         add(site_results(docs, site.adapter), site.settings, counts=not site.unknown.policy)
     add(_other_results(docs) + project_results(docs), docs.project.settings)
-    return results
+    if not any(site.unknown.policy for site in docs.sites):
+        unused = list(unused_ignores(docs, unsilenced, results.unchecked))
+        own = results.findings[docs.project.settings.baseline]
+        own += apply_settings(unused, docs.project.settings)
+    return results._replace(
+        unchecked=sorted(set(results.unchecked), key=lambda each: (each.place, each))
+    )
 
 
 @stored

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from sphinx_dynamo.model.document import Link, Use
+from sphinx_dynamo.model.document import Ignore, Link, Use
 from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.site_index import Adapter
 from sphinx_dynamo.project import Project
@@ -55,6 +55,8 @@ class PageRecord:
     """The title of each section, by id."""
     references: set[str] = field(default_factory=set)
     """The targets of cross-references that Sphinx alone judges, such as `:py:class:`."""
+    ignores: list[tuple[str, Ignore]] = field(default_factory=list)
+    """Each comment that silences findings, with its file."""
     may_include: bool = True
     """False once the page is known to include no file, which spares later builds its scan."""
     destinations: list[Destination | None] = field(default_factory=list)

@@ -35,9 +35,10 @@ def missing_anchor(
         # The slug that GitHub also knows is preferred to the id that only Sphinx does.
         best = (same or sorted(alike, key=lambda name: anchors.ids[name] == name))[0]
         fix = f"{link.target.partition('#')[0]}#{best}"
-        return fault("link-anchor", link, origin, message, fix, certain=bool(same))
+        return fault("link-anchor", link, origin, message, fix, certain=True)
     if near := nearest(fragment, names, cutoff=70):
-        message += f"; did you mean #{near}?"
+        fix = f"{link.target.partition('#')[0]}#{near}"
+        return fault("link-anchor", link, origin, f"{message}; did you mean #{near}?", fix)
     return fault("link-anchor", link, origin, message)
 
 

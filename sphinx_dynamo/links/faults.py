@@ -2,6 +2,7 @@
 
 import re
 
+from sphinx_dynamo.links.former_targets import former_labels
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
     FILE,
@@ -22,14 +23,14 @@ from sphinx_dynamo.links.repairs import (
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import URL_KINDS, Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.model.finding import Edit, Finding
+from sphinx_dynamo.model.finding import Edit, Finding, Place
 from sphinx_dynamo.model.hosting import HOST_PAGE
-from sphinx_dynamo.model.site_index import Origin, SiteIndex
-from sphinx_dynamo.model.spelling import did_you_mean
+from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
+from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.docs import Docs
-from sphinx_dynamo.sites.pages import ignored_path
+from sphinx_dynamo.sites.pages import generated_file
 
 _LOCAL_PATH = re.compile(
     r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
@@ -56,39 +57,60 @@ def missing(
     written = " ".join(link.target.split())
     unpublished = next((path for path in candidates if project.tree.kind(path) == "file"), None)
     repair = None if unpublished else find_repair(docs, routes, address)
+    was_there = any(project.history.last_deleted(path) is not None for path in candidates)
+    doubt = None if unpublished else syntax.doubt(address, prefix, candidates)
     is_moved = repair and repair.is_move and repair.certain
     if not (repair and is_moved) or _is_generated_instead(project, repair, address, site):
-        if not prefix and (
-            named := unresolved_name(site, link, address.path + address.tail, origin)
-        ):
+        name = address.path + address.tail
+        named = None if prefix else unresolved_name(site, link, name, origin)
+        is_lost_page = was_there and link.kind in (LinkKind.DOC, LinkKind.TOCTREE)
+        if named and not (named.unknown and is_lost_page):
             return named
-        for route in routes:
-            for path in route.candidates(address.path):
-                if elsewhere := _elsewhere(docs, link, path, site):
-                    return elsewhere._replace(named=path, route=route, address=address)
-                if site is docs.host and project.tree.is_ignored(path):
-                    message = (
-                        f"git ignores {path}, so readers do not get it; commit it, or drop the link"
-                    )
-                    finding = fault("link-missing", link, origin, message)
-                    return Outcome(ELSEWHERE, "", "", finding, path, route, address)
+        if elsewhere := _provided_elsewhere(docs, link, address, origin, routes, site):
+            return elsewhere
         if unpublished and syntax.tolerates_unpublished(link):
             return LEFT_ALONE
         if local := local_path(project, link, address, origin):
             return local
+        if doubt and doubt.fewest_targets == 1:
+            repair = None  # a script that names the target outweighs a likeness
     rule = "nav-missing" if link.kind == LinkKind.TOCTREE else "link-missing"
     fix = _spell_repair(project, link, address, origin, site, repair) if repair else None
     if repair and (fix or repair.is_move):
         rule = "link-moved" if repair.is_move and rule == "link-missing" else rule
         finding = fault(rule, link, origin, f"{written} {repair.reason}", fix, repair.certain)
-        return Outcome(NOWHERE, repair.target if repair.certain else "", finding=finding)
-    if prefix or syntax.reads_as_url(link, address):
-        message = f"{written} is no URL of the site"
-        if near := syntax.similar_url(link, address, origin, prefix):
-            message += f"; did you mean {near}?"
+        if repair.certain:
+            return Outcome(NOWHERE, repair.target, finding=finding)
+    elif prefix or syntax.reads_as_url(link, address):
+        message, near = (
+            f"{written} is no URL of the site",
+            syntax.similar_url(link, address, origin, prefix),
+        )
+        if near:
+            message, doubt = f"{message}; did you mean {near}?", doubt if prefix else None
+            host = re.match(r"\w+://[^/]+", prefix)
+            fix = f"{host[0] if host else ''}{near}{'' if '#' in near else address.tail}"
+        finding = fault(rule, link, origin, message, fix if near else None)
     else:
-        message = _why_missing(project, written, candidates, unpublished)
-    return Outcome(NOWHERE, finding=fault(rule, link, origin, message))
+        finding = fault(rule, link, origin, _why_missing(project, written, candidates, unpublished))
+    return Outcome(NOWHERE, finding=finding._replace(doubt=doubt))
+
+
+def _provided_elsewhere(
+    docs: Docs, link: Link, address: Address, origin: Origin, routes: list[Route], site: SiteIndex
+) -> Outcome | None:
+    """The outcome for a target that is not the repository's, but may be somebody's."""
+    for route in routes:
+        for path in route.candidates(address.path):
+            if elsewhere := _elsewhere(docs, link, path, site):
+                return elsewhere._replace(named=path, route=route, address=address)
+            if site is docs.host and docs.project.tree.is_ignored(path):
+                message = (
+                    f"git ignores {path}, so readers do not get it; commit it, or drop the link"
+                )
+                finding = fault("link-missing", link, origin, message)
+                return Outcome(ELSEWHERE, "", "", finding, path, route, address)
+    return None
 
 
 def unresolved_name(site: SiteIndex, link: Link, name: str, origin: Origin) -> Outcome | None:
@@ -116,7 +138,10 @@ def _is_generated_instead(
     project: Project, repair: Repair, address: Address, site: SiteIndex
 ) -> bool:
     """Whether a file that moved has made room for a generated one: git now ignores its old path."""
-    if repair.page_moved or project.tree.is_ignored(repair.target):
+    if repair.page_moved:  # the target is as much made by the build here as it was there
+        if project.tree.kind(repair.target):
+            return False
+    elif project.tree.is_ignored(repair.target):
         return False
     return any(map(site.unknown.path, repair.route.candidates(address.path)))
 
@@ -130,7 +155,7 @@ def _elsewhere(docs: Docs, link: Link, path: str, site: SiteIndex) -> Outcome | 
     if submodule and not tree.files_on_disk(submodule):
         unknown: Unknown | None = Unknown(f"the submodule {submodule} is not checked out")
     elif site is docs.host and link.kind not in URL_KINDS:
-        unknown = ignored_path(tree, path)
+        unknown = generated_file(tree, site.settings, path)
     else:
         unknown = site.unknown.path(path)
     return Outcome(ELSEWHERE, unknown=unknown) if unknown else None
@@ -163,10 +188,25 @@ def local_path(project: Project, link: Link, address: Address, origin: Origin) -
     return Outcome(NOWHERE, finding=fault("link-local-path", link, origin, message, fix))
 
 
-def no_label(link: Link, name: str, origin: Origin, site: SiteIndex, advice: str) -> Outcome:
-    hint = did_you_mean(name, site.labels)
-    message = f"no page has the label {name}{hint or advice}"
-    return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message))
+def no_label(
+    project: Project, link: Link, name: str, origin: Origin, site: SiteIndex, advice: str
+) -> Outcome:
+    """The outcome for a name that is no label of the site."""
+    unresolved = unresolved_name(site, link, name, origin)
+    if unresolved and not (unresolved.unknown and site.unknown.placeholders):
+        return unresolved  # it is built in, or the running build has resolved it
+    message = f"no page has the label {name}"
+    if site.label(bare := name.lstrip("_")):
+        message += f"; the underscore of `.. _{bare}:` is not part of its name"
+        return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, bare, True))
+    was_there = label_key(name) in former_labels(project.disk, site.root)
+    if unresolved and (not was_there or label_key(name) in site.docstring_labels()):
+        return unresolved
+    near = nearest(name, site.labels)
+    if was_there:
+        message += " any more"
+    message += f"; did you mean {near}?" if near else advice
+    return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
 
 
 def unpublished(
@@ -185,20 +225,20 @@ def unpublished(
 
 
 def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
-    """`meant` is where the link would lead if it were written rightly."""
+    """The finding for broken markup. `meant` is where the link would lead if it were right."""
     assert link.mistake
-    line, column, right, is_certain = link.mistake[:4]
-    shown = " ".join(link.text.split())
+    line, column, right, is_certain, problem = link.mistake
+    place, is_whole = Place(origin.file, line, column), link.text != link.target
+    message = f"{' '.join(link.text.split())} {problem}"
+    finding = place.finding("link-syntax", message, link.target or link.text)
+    finding = finding._replace(end=place.after(link.text))
     if right is None:
-        message = f"{shown} is shown as text: nothing defines [{link.target}]"
-        return Finding("link-syntax", origin.file, line, column, message, link.target)
-    if link.text == link.target:
-        message = f"a space in {link.target} makes this link show as text"
-    else:
-        message = f"{shown} is shown as text: it is a link in another markup language"
-    repair = meant.finding and meant.finding.edits
-    if repair and link.text != link.target:
-        right = repair[0].new.join(right.rsplit(link.target, 1))
-    is_sure = is_certain and (link.text != link.target or meant.finding is None)
-    edits = (Edit(origin.file, line, column, link.text, right),) if is_sure else ()
-    return Finding("link-syntax", origin.file, line, column, message, link.target, right, edits)
+        return finding
+    if meant.finding and meant.finding.edits and is_whole:
+        right = meant.finding.edits[0].new.join(right.rsplit(link.target, 1))
+    edits = (Edit(*place, link.text, right),)
+    if is_certain and (is_whole or meant.finding is None):
+        return finding._replace(fix=right, edits=edits)
+    return finding._replace(
+        fix=right, unsafe_edits=edits if is_whole or meant.finding is None else ()
+    )

@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address, Route
 from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Edit, Finding, Place
@@ -57,7 +58,41 @@ def fault(
     fix: str | None = None,
     certain: bool = False,
 ) -> Finding:
-    """A finding about a link. Only a certain fix may be written."""
+    """A finding about a link. A fix that is not certain is written only on request."""
     place = Place(origin.file, link.line, link.column)
-    edits = (Edit(*place, link.target, fix),) if fix is not None and certain else ()
-    return Finding(rule, *place, message, link.target, fix, edits, end=place.after(link.target))
+    edits: tuple[Edit, ...] = ()
+    if fix is not None:
+        edits = (Edit(*place, link.target, fix), *text_edits(link, origin.file, fix))
+    finding = Finding(rule, *place, message, link.target, fix, end=place.after(link.target))
+    return finding._replace(edits=edits) if certain else finding._replace(unsafe_edits=edits)
+
+
+def text_edits(link: Link, file: str, new_target: str) -> list[Edit]:
+    """The edit that keeps a link's text in step with its target, where the text spells it."""
+    if link.path_text is None:
+        return []
+    text, line, column = link.path_text
+    shown, old, new = (_segments(path) for path in (text, link.target, new_target))
+    if text == link.target:
+        renewed = new_target
+    elif old == new or not shown:
+        return []
+    elif text == link.target.partition("#")[0]:
+        renewed = new_target.partition("#")[0]
+    else:
+        # The text starts somewhere along the path, or above it. It goes on starting there.
+        same = paths.shared_segments("/".join(old), "/".join(new))
+        changed = len(old) - same
+        if len(shown) > len(old) and new_target.count("../") != link.target.count("../"):
+            return []  # which of its first folders still hold cannot be told from the link
+        kept = (
+            shown[: len(shown) - changed] + new[same:]
+            if changed <= len(shown)
+            else new[-len(shown) :]
+        )
+        renewed = text.replace("/".join(shown), "/".join(new[-1:] if len(shown) == 1 else kept), 1)
+    return [Edit(file, line, column, text, renewed)] if renewed != text else []
+
+
+def _segments(path: str) -> list[str]:
+    return [part for part in path.partition("#")[0].split("/") if part not in ("", ".", "..")]

@@ -55,7 +55,7 @@ def site_graph(docs: Docs, adapter: Adapter) -> SiteGraph:
     site = adapter.site_index()
     graph = SiteGraph(site.navigation(), {}, {}, set(), set(), set())
     for source in site_sources(docs, adapter):
-        linked, entries, _, excerpts = summary(docs, source)
+        linked, entries, _, excerpts, _ = summary(docs, source)
         graph.entries.setdefault(source.page, []).extend(entries)
         graph.links.setdefault(source.page, []).extend(linked)
         graph.included.update(part.file for part in excerpts if part.file != source.file)

@@ -167,10 +167,17 @@ class _Search:
             for choices in (in_place, above, by_tail, closest):
                 choices = [p for p in choices if _may_stand_for(p, path, self.tree.folders)]
                 if len(choices) == 1:
-                    reason = f"leads to no file; {choices[0]} may be meant"
-                    if route.base and choices[0] == paths.join("", self.address.path):
+                    found = choices[0]
+                    # Where the target was deleted, a namesake elsewhere is another file.
+                    is_only_fit = (
+                        [found] == by_tail and depth > 1 and self.history.last_deleted(path) is None
+                    )
+                    certain = is_only_fit or (found in in_place and self.tree.kind(found) == "file")
+                    reason = f"leads to no file; {found} {'is' if certain else 'may be'} meant"
+                    if route.base and found == paths.join("", self.address.path):
                         reason = f"is read from {route.base}/, not from the repository's root"
-                    yield Repair(choices[0], route, reason, False, False)
+                        certain = certain or (depth > 1 and self.history.last_deleted(path) is None)
+                    yield Repair(found, route, reason, False, certain)
 
 
 @table

@@ -4,6 +4,7 @@ import re
 
 from sphinx_dynamo.links import faults, source_code
 from sphinx_dynamo.links.anchors import absent_from_html, find_anchor, missing_anchor
+from sphinx_dynamo.links.former_targets import former_anchors
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
     FILE,
@@ -21,6 +22,7 @@ from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import WARNING, Finding
 from sphinx_dynamo.model.hosting import HOST_PAGE, Hosting
 from sphinx_dynamo.model.site_index import Anchors, Origin, SiteIndex
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.parsing.markup.scan import dialect_of
 from sphinx_dynamo.sites.docs import Docs
 
@@ -57,6 +59,7 @@ class Resolver:
         # It may be no link at all, so it is a fault only if a move surely broke it.
         if outcome.finding.edits and outcome.finding.rule == "link-moved":
             return outcome._replace(finding=outcome.finding._replace(level=WARNING))
+        unknown = unknown or Unknown("it stands in text that another tool, or only a build, reads")
         return outcome._replace(finding=None, unknown=unknown)
 
 
@@ -87,7 +90,7 @@ class _Resolution:
         if scheme and kind in URL_KINDS:
             return self._with_scheme(scheme[1].lower(), target)
         if not target or target.startswith("//", scheme.end() if scheme else 0):
-            return LEFT_ALONE
+            return LEFT_ALONE if scheme or kind not in CLICKABLE else self._without_scheme(target)
         path = self._parse().path
         if not path:
             return self._on_this_page()
@@ -108,6 +111,19 @@ class _Resolution:
         if base is None:
             return self._by_routes(host, host.syntax.routes(LinkKind.PATH, path, self.origin))
         return self._by_routes(host, [Route(base, "/" if path.startswith("/") else "")])
+
+    def _without_scheme(self, target: str) -> Outcome:
+        """A browser takes what follows `//` for a host, so a doubled slash leaves the site."""
+        if not re.match(r"//[\w-]+/", target):
+            return LEFT_ALONE
+        single = self.link._replace(target=target[1:])
+        meant = _Resolution(self.resolver, single, self.origin, self.site).outcome()
+        if meant.finding or meant.kind == ELSEWHERE:
+            return LEFT_ALONE
+        message = f"{target} leads to a host named {target.split('/')[2]}; drop one slash"
+        return meant._replace(
+            finding=fault("link-missing", self.link, self.origin, message, single.target, True)
+        )
 
     def _with_scheme(self, scheme: str, url: str) -> Outcome:
         site, host, hosting = self.site, self.resolver.host, self.resolver.hosting
@@ -157,7 +173,20 @@ class _Resolution:
                         finding = absent_from_html(site.anchors(path), name, self.link, self.origin)
                         return outcome._replace(finding=finding)
                     return outcome
-        return self._served(site, prefix) or self._missing(site, routes, prefix)
+        return (
+            self._served(site, prefix)
+            or self._on_neighbour(prefix)
+            or self._missing(site, routes, prefix)
+        )
+
+    def _on_neighbour(self, prefix: str) -> Outcome | None:
+        """Another site of the repository may be published at that address, as in a migration."""
+        for site in self.resolver.sites:
+            routes = site.syntax.url_routes(prefix.rstrip("/") + "/", self.address.path)
+            if any(file in site.pages for r in routes for file in r.candidates(self.address.path)):
+                unknown = Unknown(f"it may be a page of the site in {site.root}", "html_baseurl")
+                return Outcome(ELSEWHERE, unknown=unknown)
+        return None
 
     def _on_repository_page(self, hosting: Hosting, url: str) -> Outcome:
         """The front page shows a README. A path without `blob/BRANCH` leads nowhere."""
@@ -247,7 +276,8 @@ class _Resolution:
         fragment = self.address.fragment
         if (found := find_anchor(anchors, fragment)) is not None:
             return outcome._replace(fragment=found or fragment)
-        if anchors.unknown:
+        disk, file = self.resolver.project.disk, self.tree.real(outcome.path)
+        if anchors.unknown and fragment not in former_anchors(disk, file):
             return outcome._replace(fragment=fragment, unknown=anchors.unknown)
         finding = missing_anchor(anchors, fragment, outcome.path, self.link, self.origin)
         return outcome._replace(fragment=fragment, finding=finding)
@@ -321,8 +351,7 @@ class _Resolution:
         site, link, origin = self.site, self.link, self.origin
         if label := site.label(name):
             return Outcome(PAGE, *label)
-        unresolved = faults.unresolved_name(site, link, name, origin)
-        return unresolved or faults.no_label(link, name, origin, site, advice)
+        return faults.no_label(self.resolver.project, link, name, origin, site, advice)
 
     def _missing(self, site: SiteIndex, routes: list[Route], prefix: str = "") -> Outcome:
         docs = self.resolver.docs

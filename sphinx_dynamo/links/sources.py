@@ -8,7 +8,7 @@ from sphinx_dynamo.links.outcome import LEFT_ALONE, PAGE, Resolved
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.links.toctree_globs import expand_glob
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import Link, LinkKind, Toctree, Use
+from sphinx_dynamo.model.document import Ignore, Link, LinkKind, Toctree, Use
 from sphinx_dynamo.model.finding import END_OF_FILE, Place
 from sphinx_dynamo.model.site_index import Adapter, Content, Excerpt, Origin, Source
 from sphinx_dynamo.sites.docs import Docs
@@ -33,6 +33,7 @@ class Summary(NamedTuple):
     entries: list[Entry]
     uses: list[Use]
     excerpts: list[Excerpt]
+    ignores: list[tuple[str, Ignore]]
 
 
 class ResolvedSource(NamedTuple):
@@ -75,7 +76,7 @@ def summary(docs: Docs, source: Source) -> Summary:
                 entries.append(_entry(page, link, origin))
             else:
                 linked[page] = None
-    return Summary(list(linked), entries, content.uses, content.excerpts)
+    return Summary(list(linked), entries, content.uses, content.excerpts, list(content.ignores))
 
 
 def _entry(page: str, link: Link, origin: Origin) -> Entry:
@@ -119,6 +120,16 @@ def all_sources(docs: Docs) -> list[Source]:
 def all_uses(docs: Docs) -> list[Use]:
     """This product's directives, roles and region marks, wherever they stand."""
     return [use for source in all_sources(docs) for use in summary(docs, source).uses]
+
+
+@stored
+def ignore_comments(docs: Docs) -> dict[str, list[Ignore]]:
+    """The comments that silence findings, by file."""
+    comments: dict[str, dict[Ignore, None]] = {}
+    for source in all_sources(docs):
+        for file, comment in summary(docs, source).ignores:
+            comments.setdefault(file, {})[comment] = None
+    return {file: list(own) for file, own in comments.items()}
 
 
 def _docstring_sources(docs: Docs) -> Iterator[Source]:

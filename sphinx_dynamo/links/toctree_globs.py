@@ -4,20 +4,28 @@ from sphinx_dynamo.links.outcome import fault
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.model.finding import Finding
+from sphinx_dynamo.model.finding import WARNING, Finding
 from sphinx_dynamo.model.site_index import Origin
 
 
 def expand_glob(resolver: Resolver, link: Link, origin: Origin) -> tuple[list[str], Finding | None]:
     """The pages. If a move emptied the glob: those it will list once mended, and the finding."""
     pages, folder = _matches(link, origin), paths.fixed_folder(link.target)
-    if pages or not folder or origin.site is None or origin.file != origin.page:
+    if pages or origin.site is None:
         return pages, None
+    message = f"{link.target} matches no page; correct it, or remove it"
+    empty: Finding | None = fault("nav-missing", link, origin, message)._replace(level=WARNING)
+    start = origin.site.syntax.routes(link.kind, link.target, origin)[0]
+    made = start.candidates(link.target.replace("*", "x"))
+    if link.tentative or origin.site.unknown.navigation or any(map(origin.site.unknown.path, made)):
+        empty = None
+    if not folder or origin.file != origin.page:
+        return [], empty
     root = origin.site.root if folder.startswith("/") else None
     as_path = Link(LinkKind.PATH, folder, link.line, link.column, base=root)
     moved = resolver.resolve(as_path, origin).finding
-    if not (moved and moved.edits):
-        return [], None
+    if not (moved and moved.edits and moved.rule == "link-moved"):
+        return [], empty
     fix, history = f"{moved.fix}{link.target[len(folder) :]}", resolver.project.history
     pages = _matches(link._replace(target=fix), origin)
     old = paths.join(paths.parent(origin.file) if root is None else root, folder)
@@ -26,7 +34,7 @@ def expand_glob(resolver: Resolver, link: Link, origin: Origin) -> tuple[list[st
         for page in pages
     )
     if takes_in_others:
-        return [], None
+        return [], empty
     return pages, fault("nav-missing", link, origin, moved.message, fix, certain=True)
 
 

@@ -1,6 +1,6 @@
 """What a scanner finds in one file. Every part is plain data, so that it can be cached."""
 
-from typing import Any, Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from sphinx_dynamo.model.finding import Place
 
@@ -185,11 +185,6 @@ class Document(NamedTuple):
     @classmethod
     def empty(cls) -> Self:
         return cls([], [], [], [], [], [])
-
-    @classmethod
-    def restore(cls, data: Any) -> Self:
-        """From its JSON form."""
-        return cls(*data)
 
 
 ORPHAN: Final = "orphan"

@@ -46,6 +46,18 @@ class Finding(NamedTuple):
     """A guess, which only `check --fix --unsafe-fixes` writes."""
     end: tuple[int, int] | None = None
     """The line and column just past the faulty text. None where the fault is the whole line."""
+    doubt: Doubt | None = None
+    """Why the target may exist after all, once the site is published."""
+
+
+class Doubt(NamedTuple):
+    """A place that a publishing step may fill. All the links into it make one warning."""
+
+    place: str
+    reason: str
+    """The rest of the warning: why we think so, and how to declare the place."""
+    fewest_targets: int = 1
+    """How many different targets must be missing there. Fewer are errors."""
 
 
 class Unchecked(NamedTuple):
@@ -57,6 +69,8 @@ class Unchecked(NamedTuple):
     reason: str
     setting: str = ""
     """The setting that would let it be judged, if there is one."""
+    target: str = ""
+    """The link or value as written."""
 
 
 class Verified(NamedTuple):

@@ -128,6 +128,14 @@ class Settings(NamedTuple):
         About(_ignores, "A list of `{rule, path, target}`, each an optional glob.", "none"),
     ] = ()
     exclude: Annotated[tuple[str, ...], About(_paths, "Globs of files not to read.", "none")] = ()
+    generated: Annotated[
+        tuple[str, ...],
+        About(
+            _paths,
+            "Globs of files that a build adds, so that links to them pass `check`.",
+            "what git ignores",
+        ),
+    ] = ()
     baseline: Annotated[
         str, About(_path, "The file of known findings that do not fail.", f"`{BASELINE_FILE}`")
     ] = BASELINE_FILE

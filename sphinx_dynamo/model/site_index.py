@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from sphinx_dynamo.model.addresses import Address, Route
-from sphinx_dynamo.model.document import Link, Use
-from sphinx_dynamo.model.finding import END_OF_FILE, Finding
+from sphinx_dynamo.model.document import Ignore, Link, Use
+from sphinx_dynamo.model.finding import END_OF_FILE, Doubt, Finding
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import NO_REDIRECTS, RedirectTable, Served, Urls
@@ -71,6 +71,10 @@ class Content(NamedTuple):
     uses: list[Use]
     problems: list[Finding]
     """Files that cannot be read, and includes that go round in a circle."""
+    ignores: Sequence[tuple[str, Ignore]] = ()
+    """The comments that silence findings, each with its file."""
+    doubt: str = ""
+    """Why readers may not be shown this text as it stands, so that its faults only warn."""
 
 
 class Anchors(NamedTuple):
@@ -186,6 +190,10 @@ class LinkSyntax:
         """A working URL that is nearly the one that a link asks for."""
         return None
 
+    def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
+        """Why a missing target may still be published. `files` are those that it could name."""
+        return None
+
     def is_built_in(self, link: Link, name: str) -> bool:
         """Whether the generator accepts a name that is no page or label, as a toctree's `self`."""
         return False
@@ -228,6 +236,8 @@ class SiteIndex(NamedTuple):
     """Files that no page shows, but that are written for this site."""
     docstring_files: Callable[[], Sequence[str]] = _empty
     """Source code that refers to pages, and whose docstrings the site may show."""
+    docstring_labels: Callable[[], Collection[str]] = _empty
+    """The labels that source code defines, in the form of `label_key`."""
     translated_page: Callable[[str], str | None] = _nothing
     """The page that a file is a translation of."""
     companions: Callable[[str, str], Sequence[tuple[str, str]]] = _empty

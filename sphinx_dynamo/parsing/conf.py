@@ -24,6 +24,8 @@ class Conf(NamedTuple):
     words: frozenset[str] = frozenset()
     """Every string in the file: the best clue to a computed list of extensions."""
 
+    functions: frozenset[str] = frozenset()
+
     def __hash__(self) -> int:
         return hash(self.path)  # the values may be lists
 
@@ -94,7 +96,8 @@ def read_conf(tree: Tree, path: str) -> Conf:
                 unknown.discard(name)
     constants = (node.value for node in ast.walk(module) if isinstance(node, ast.Constant))
     words = frozenset(word for word in constants if isinstance(word, str))
-    return Conf(path, values, frozenset(unknown), words)
+    functions = frozenset(node.name for node in module.body if isinstance(node, ast.FunctionDef))
+    return Conf(path, values, frozenset(unknown), words, functions)
 
 
 def _literal_effect(statement: ast.stmt, values: dict[str, Any]) -> tuple[str, Any]:

@@ -43,6 +43,13 @@ declare(
     example="The baseline still lists a link that has been mended.",
     fix="Run `sphinx-dynamo check --prune-baseline`.",
 )
+declare(
+    "ignore-unused",
+    WARNING,
+    "An `ignore` entry or comment that silences nothing.",
+    example="An `ignore` comment above a link that has since been mended.",
+    fix="Remove it.",
+)
 
 
 @each_source

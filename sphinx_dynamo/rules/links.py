@@ -6,7 +6,7 @@ from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.links.sources import ResolvedSource
 from sphinx_dynamo.links.symlinks import check_symlinks
 from sphinx_dynamo.model.document import LinkKind
-from sphinx_dynamo.model.finding import ERROR, WARNING, Finding
+from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place, Unchecked
 from sphinx_dynamo.model.site_index import Origin, SiteIndex
 from sphinx_dynamo.rules.registry import Result, declare, each_site, each_source
 from sphinx_dynamo.sites.docs import Docs
@@ -52,6 +52,7 @@ declare(
     "A link to a file that the site does not publish.",
     example="On Fern, a link to `../src/app.py`. On Sphinx, a link to an ignored `.env`.",
     fix="Link to the file on the repository's host, or remove the link.",
+    is_occasional=True,
 )
 declare(
     "source-lines",
@@ -85,9 +86,18 @@ declare(
 
 @each_source
 def broken_links(docs: Docs, source: ResolvedSource) -> Iterator[Result]:
-    for _, _, outcome in source.links:
-        if outcome.finding:
-            yield outcome.finding
+    own_file = source.content.excerpts[0].file if source.content.excerpts else ""
+    for link, origin, outcome in source.links:
+        if finding := outcome.finding:
+            # A definition in an included file may be used by the page that includes it.
+            is_unused = link.is_unused and origin.file == own_file
+            if doubt := "nothing uses this definition" if is_unused else source.content.doubt:
+                finding = finding._replace(message=f"{finding.message} ({doubt})", level=WARNING)
+            yield finding
+        elif unknown := outcome.unknown:
+            yield Unchecked(
+                "link", Place(origin.file, link.line, link.column), *unknown, link.target
+            )
 
 
 @each_site

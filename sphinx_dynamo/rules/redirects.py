@@ -23,6 +23,7 @@ declare(
     "A page once published, now neither served nor redirected.",
     example="A branch deletes `old.md`, which the default branch publishes.",
     fix="Add a redirect, or mark the page as `gone`. After a move, `--fix` adds it.",
+    is_occasional=True,
 )
 declare(
     "redirect-dead",

@@ -29,6 +29,8 @@ class Rule(NamedTuple):
     """A case that the rule reports."""
     fix: str
     """What to do about it."""
+    is_occasional: bool = False
+    """Whether only some runs can find it: a build, or one with a commit to compare with."""
 
 
 class Registry(NamedTuple):
@@ -41,9 +43,11 @@ class Registry(NamedTuple):
 _REGISTRY = Registry({}, [], {}, {})
 
 
-def declare(name: str, level: str, summary: str, *, example: str, fix: str) -> str:
+def declare(
+    name: str, level: str, summary: str, *, example: str, fix: str, is_occasional: bool = False
+) -> str:
     """Declare a rule, and return its name for use in findings."""
-    _REGISTRY.rules[name] = Rule(name, level, summary, example, fix)
+    _REGISTRY.rules[name] = Rule(name, level, summary, example, fix, is_occasional)
     return name
 
 

@@ -4,7 +4,18 @@ import re
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import GITHUB, OPAQUE, READ_KINDS, ROLE_KINDS, RST, Link, LinkKind
+from sphinx_dynamo.model.addresses import SCHEME
+from sphinx_dynamo.model.document import (
+    GITHUB,
+    OPAQUE,
+    READ_KINDS,
+    ROLE_KINDS,
+    RST,
+    TEMPLATE,
+    Document,
+    Link,
+    LinkKind,
+)
 from sphinx_dynamo.model.site_index import (
     Adapter,
     Anchors,
@@ -16,11 +27,12 @@ from sphinx_dynamo.model.site_index import (
     Source,
 )
 from sphinx_dynamo.model.unknown import Unknown
-from sphinx_dynamo.parsing.documents import document, outline
+from sphinx_dynamo.parsing.documents import outline
 from sphinx_dynamo.parsing.markup.scan import DIALECTS, dialect_of
 from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug
 from sphinx_dynamo.project import Project, is_fixture
-from sphinx_dynamo.sites.includes import read_unpublished
+from sphinx_dynamo.sites.includes import read_unpublished, with_firm_references
+from sphinx_dynamo.sites.scripts import script_naming
 from sphinx_dynamo.workspace.cache import Cache, query, stored
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -36,9 +48,8 @@ _OTHER_GENERATORS = (
 )  # fmt: skip
 _MKDOCS = re.compile(r"(?:^|/)mkdocs[\w.-]*\.ya?ml$")
 _CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
-_SHOWN_ELSEWHERE = re.compile(
-    r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{"
-)
+_HOST_FORM = re.compile(r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{")
+"""Its links are read from an issue or a new project, not from where the file lies."""
 _TEST_FOLDERS = re.compile(r"(?:^|/)tests?/")
 
 
@@ -89,11 +100,27 @@ class GitHub(NamedTuple):
         ]
 
     def _read(self, source: Source) -> Content:
-        file, dialect = source.file, dialect_of(source.file) or GITHUB
-        is_foreign = _is_rendered_by_others(self.project.tree, file) or _is_written_for_sphinx(
-            file, document(self.project.tree, file, dialect).links
+        project, file, dialect = self.project, source.file, dialect_of(source.file) or GITHUB
+        scanned = project.document(file, dialect)
+        has_generator = _has_other_generator(project.tree, file)
+        is_foreign = (
+            has_generator or _HOST_FORM.search(file) or _is_written_for_sphinx(file, scanned.links)
         )
-        content = read_unpublished(self.project, source, dialect, is_foreign)
+        content = read_unpublished(project, source, dialect, bool(is_foreign))
+        if has_generator:
+            content.links[:] = [
+                (
+                    file,
+                    link._replace(tentative=False)
+                    if _means_the_same_anywhere(project.tree, file, scanned, link)
+                    else link,
+                )
+                for _, link in content.links
+            ]
+            return content._replace(doubt="another site generator reads this page")
+        if paths.name(file).lower() == "readme.rst":
+            content = with_firm_references(project.tree, content)
+        content = content._replace(doubt=_why_not_shown(project, file, scanned))
         if file.endswith(".mdx"):  # there a link without a suffix is the URL of some site
             content.links[:] = [
                 (file, link if paths.suffix(link.target) else link._replace(tentative=True))
@@ -146,12 +173,37 @@ def _is_written_for_sphinx(file: str, links: list[Link]) -> bool:
     )
 
 
-def _is_rendered_by_others(tree: Tree, file: str) -> bool:
-    """Whether another generator, or a form on the host, shows a file by rules unknown here."""
-    folders = _folders_of_other_generators(tree)
-    return bool(_SHOWN_ELSEWHERE.search(file)) or (
-        bool(folders) and not folders.isdisjoint(paths.ancestors(file))
+def _why_not_shown(project: Project, file: str, scanned: Document) -> str:
+    """Why a file may be a pattern for other text, whose links work only from somewhere else."""
+    if TEMPLATE in scanned.traits:
+        return "this file is a template"
+    if paths.name(file).lower().startswith("readme."):
+        return ""  # the host shows it to whoever opens its folder
+    if re.search(r"(?<![a-z])templates?(?![a-z])", file.lower()):
+        return "this file seems to be a template"
+    script = "/" in file and paths.name(file).startswith("_") and script_naming(project, file)
+    return f"{script} may copy this file elsewhere" if script else ""
+
+
+def _means_the_same_anywhere(tree: Tree, file: str, scanned: Document, link: Link) -> bool:
+    """Whether a link is a fault under any generator: to a missing Markdown file, or to a fragment
+    of its own page that nothing there resembles."""
+    path, _, fragment = link.target.partition("#")
+    if link.kind != LinkKind.LINK or SCHEME.match(path) or path.startswith("/"):
+        return False
+    if path:
+        return path.endswith(".md") and not tree.kind(paths.join(paths.parent(file), path))
+    text, letters = tree.read_text(file), re.sub(r"[\W_\d]+", "", fragment.lower())
+    has_inserts = (
+        TEMPLATE in scanned.traits or ":::" in text or "--8<--" in text or "import " in text
     )
+    titles = (re.sub(r"[\W_\d]+", "", heading.text.lower()) for heading in scanned.headings)
+    return not has_inserts and not any(letters in title for title in titles)
+
+
+def _has_other_generator(tree: Tree, file: str) -> bool:
+    folders = _folders_of_other_generators(tree)
+    return bool(folders) and not folders.isdisjoint(paths.ancestors(file))
 
 
 @stored

@@ -5,12 +5,13 @@ from typing import NamedTuple, Protocol
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address, Route
-from sphinx_dynamo.model.document import HTML, Link, LinkKind
+from sphinx_dynamo.model.document import HTML, OPAQUE, RST, Ignore, Link, LinkKind
 from sphinx_dynamo.model.finding import Finding, Place
 from sphinx_dynamo.model.site_index import Content, Excerpt, Origin, Source
 from sphinx_dynamo.parsing.documents import document, outline, scan_problems
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import Cache, query
+from sphinx_dynamo.workspace.tree import Tree
 
 
 class Includer(Protocol):
@@ -78,7 +79,8 @@ def _included(site: Includer, link: Link, origin: Origin, dialect: str) -> Excer
 def read_page(site: Includer, file: str, page: str) -> Content:
     """The links and uses that the scanners find on a page."""
     tree, excerpts = site.project.tree, includes(site, file, page).excerpts
-    content = Content(excerpts, [], [], cycle_findings(site, file, page))
+    ignores: list[tuple[str, Ignore]] = []
+    content = Content(excerpts, [], [], cycle_findings(site, file, page), ignores)
     for part, dialect, first, last in excerpts:
         scanned = document(tree, part, dialect)
         content.links.extend([(part, link) for link in scanned.links if first <= link.line <= last])
@@ -88,6 +90,7 @@ def read_page(site: Includer, file: str, page: str) -> Content:
             if use.name == "mark" or first <= use.line <= last
         )
         content.problems.extend(scan_problems(tree, part, dialect))
+        ignores += [(part, ignore) for ignore in scanned.ignores]
     return content
 
 
@@ -112,4 +115,22 @@ def read_unpublished(project: Project, source: Source, dialect: str, tentative: 
     ]
     marks = [use for use in scanned.uses if use.name == "mark"]
     problems = list(scan_problems(project.tree, source.file, dialect))
-    return Content([Excerpt(source.file, dialect)], links, marks, problems)
+    return Content(
+        [Excerpt(source.file, dialect)],
+        links,
+        marks,
+        problems,
+        [(source.file, ignore) for ignore in scanned.ignores],
+    )
+
+
+def with_firm_references(tree: Tree, content: Content) -> Content:
+    """Judge undefined `name`_ references where no other file can define them."""
+    if len(content.excerpts) == 1 and content.excerpts[0].dialect == RST:
+        found = outline(tree, content.excerpts[0])
+        if not found.includes and OPAQUE not in found.traits:
+            content.links[:] = [
+                (file, link._replace(tentative=False) if link.mistake else link)
+                for file, link in content.links
+            ]
+    return content

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.site_index import Adapter, Source
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import Listing
@@ -73,6 +74,10 @@ def is_for_contributors(path: str) -> bool:
     )
 
 
-def ignored_path(tree: Tree, path: str) -> Unknown | None:
-    """Why a missing file may still be made before it is needed, if git ignores it."""
-    return Unknown(f"git ignores {path}, so a build may make it") if tree.is_ignored(path) else None
+def generated_file(tree: Tree, settings: Settings, path: str) -> Unknown | None:
+    """Why a missing file may still be made before it is needed."""
+    if paths.matches(path, settings.generated):
+        return Unknown("the setting generated names its target")
+    return (
+        Unknown("git ignores its target, so a build may make it") if tree.is_ignored(path) else None
+    )

@@ -74,6 +74,10 @@ class History(NamedTuple):
         """The newest step at which a file left this path."""
         return next(iter(_deletions(self.tree).get(path, ())), None)
 
+    def had_folder(self, folder: str) -> bool:
+        """Whether any file was ever deleted from a folder, or moved out of it."""
+        return folder in _deleted_below(self.tree)
+
     def earlier_paths(self, path: str) -> Iterator[tuple[str, int, Move]]:
         """Each path that a file had, newest first, with the step and the move that left it."""
         step = 0

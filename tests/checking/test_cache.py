@@ -180,9 +180,10 @@ def test_a_second_process_changes_no_answer(repo, monkeypatch):
     repo.write(site("a.md")).write(
         {f"src/{n}.md": f"[t]({n + 1}.md) [t](../docs/a.md#no)\n" for n in range(120)}
     )
-    shared = repo.run("check")
-    assert repo.run("check") == repo.run("check", "--no-cache") == shared
+    command = [sys.executable, "-m", "sphinx_dynamo", "check"]  # a process with one thread
+    shared = subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stdout
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 1)
+    assert repo.run("check").out == repo.run("check", "--no-cache").out == shared
     repo.write({"docs/a.md": "# No\n"})
     assert len(repo.check()) == 1
-    monkeypatch.delattr(os, "fork")
     assert repo.run("check", "--no-cache") == repo.run("check")

@@ -76,7 +76,7 @@ def test_only_the_links_bytes_change(repo):
     assert repo.run("check", "--fix").out == "No faults found.\n"
 
 
-def test_a_guess_is_shown_and_never_written(repo):
+def test_a_guess_is_written_only_on_request(repo):
     text = "[t](guide.md) [t](../docs/my_notes.rst) [t](Docs/Guide.md) [t](docs/giude.md)\n"
     repo.write({"README.md": text, "docs/guide.md": "", "docs/my-notes.md": ""})
     assert fixes(repo) == {
@@ -87,7 +87,9 @@ def test_a_guess_is_shown_and_never_written(repo):
     }
     run = repo.run("check", "--fix")
     assert "did you mean guide.md?" in run.out
-    assert repo.read("README.md") == text.replace("Docs/Guide", "docs/guide")
+    assert repo.read("README.md") == text.replace("Docs/Guide", "docs/guide").replace("../docs/my_notes.rst", "docs/my-notes.md")
+    repo.run("check", "--fix", "--unsafe-fixes")
+    assert repo.read("README.md").startswith("[t](docs/guide.md) ")
 
 
 def test_a_markdown_link_in_restructuredtext_is_rewritten(repo):
@@ -116,11 +118,15 @@ def test_anchors_outside_a_site_are_githubs(repo):
     assert fixes(repo.write({"README.md": page})) == {"#hi": "#\ufe0f-hi"}
 
 
-def test_pages_of_other_generators_and_test_data_are_not_judged(repo):
+def test_pages_of_other_generators_only_warn_and_test_data_is_not_judged(repo):
     dead = "[t](/reference/api/) [t](gone.md)\n"
     files = ("docs/a.md", "tests/data/a.md", ".github/pull_request_template.md", "tests/README.md")
     repo.write({"mkdocs.yml": "", **dict.fromkeys(files, dead)})
-    assert {finding["path"] for finding in repo.check()} == {"tests/README.md"}
+    assert [(f["path"], f["target"], f["level"]) for f in repo.check()] == [
+        ("docs/a.md", "gone.md", "warning"),
+        ("tests/README.md", "/reference/api/", "error"),
+        ("tests/README.md", "gone.md", "error"),
+    ]
 
 
 def test_the_usual_forms_of_a_markdown_link_in_restructuredtext(repo):

@@ -126,14 +126,11 @@ class BuiltSite:
 
     def _read(self, source: Source) -> Content:
         record, (_, file, page, _) = self.record(source.page), source
-        if not record.may_include:
-            return Content(
-                [Excerpt(file, self.sources.dialect(page) or "")], record.links, record.uses, []
-            )
-        excerpts = includes(self.sources, file, page).excerpts
-        return Content(
-            excerpts, record.links, record.uses, cycle_findings(self.sources, file, page)
-        )
+        excerpts, cycles = [Excerpt(file, self.sources.dialect(page) or "")], []
+        if record.may_include:
+            excerpts = includes(self.sources, file, page).excerpts
+            cycles = cycle_findings(self.sources, file, page)
+        return Content(excerpts, record.links, record.uses, cycles, record.ignores)
 
     @query
     def _anchors(self, page: str) -> Anchors:

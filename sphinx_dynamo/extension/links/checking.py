@@ -8,6 +8,7 @@ from sphinx.util import logging
 
 from sphinx_dynamo.engine import baseline
 from sphinx_dynamo.engine.formats import advice, one_line
+from sphinx_dynamo.engine.ignores import without_commented
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.engine.results import project_results, site_results
 from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
@@ -92,7 +93,9 @@ def _findings(site: BuiltSite) -> list[Finding]:
             resolve_source(docs, source).links, site.record(source.page).destinations, strict=False
         )
     )
-    return apply_settings(findings + builds[site.env].problems, site.site_index().settings)
+    return apply_settings(
+        without_commented(docs, findings) + builds[site.env].problems, site.site_index().settings
+    )
 
 
 def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:

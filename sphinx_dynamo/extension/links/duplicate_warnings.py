@@ -13,7 +13,7 @@ from sphinx_dynamo.extension.state import records
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import READ_KINDS, LinkKind
 
-_NAVIGATION_WARNINGS = ("toc.not_included", "toc.duplicate_entry", "toc.circular")
+_NAVIGATION_WARNINGS = ("toc.not_included", "toc.duplicate_entry", "toc.circular", "toc.empty_glob")
 _LINK_KINDS_BY_WARNING = frozendict(
     {
         "toc.not_readable": (LinkKind.TOCTREE,),

@@ -88,6 +88,7 @@ class _PageReader:
             if docutils_id(label) in anchors:  # Sphinx keeps only its lower case
                 anchors.setdefault(label, docutils_id(label))
         scanned = self.positions.scanned.links
+        self.record.ignores += self.positions.scanned.ignores
         self.record.may_include = any(link.kind in INCLUDE_KINDS for _, link in scanned)
         self.record.uses += [u for u in self.positions.scanned.uses if u.name == "mark"]
         for file, link in scanned:

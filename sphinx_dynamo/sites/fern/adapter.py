@@ -21,11 +21,12 @@ from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.parsing.documents import outline
 from sphinx_dynamo.parsing.markup.slugs import Numbering, github_slug
 from sphinx_dynamo.sites.fern.link_syntax import FernSyntax
+from sphinx_dynamo.sites.fern.navigation import entry_date
 from sphinx_dynamo.sites.fern.redirects import FernRedirects, redirect_entries
 from sphinx_dynamo.sites.fern.sources import FernSources
 from sphinx_dynamo.sites.fern.urls import FernUrls, url_holders
 from sphinx_dynamo.sites.includes import includes, read_page, read_unpublished
-from sphinx_dynamo.sites.pages import ignored_path, is_for_contributors, pages_of
+from sphinx_dynamo.sites.pages import generated_file, is_for_contributors, pages_of
 from sphinx_dynamo.workspace.cache import Cache, query, stored, table
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -59,10 +60,12 @@ class FernAdapter(NamedTuple):
             companions=self._moves_of_translations,
             navigation=self._navigation,
             configuration=self._configuration,
-            syntax=FernSyntax(site, redirects),
+            syntax=FernSyntax(site, redirects, self._anchors),
             urls=urls,
             redirects=redirects,
-            unknown=Unknowns(path=partial(ignored_path, site.project.tree)),
+            unknown=Unknowns(
+                path=partial(generated_file, site.project.tree, site.project.settings)
+            ),
         )
 
     def for_cache(self) -> Adapter:
@@ -93,6 +96,8 @@ class FernAdapter(NamedTuple):
         ids: list[str] = []
         unknown, numbering = None, Numbering()
         for shown in _sharing_a_url(site).get(page, [page]):
+            if day := entry_date(shown):
+                ids.append(f"{day}T00:00:00.000Z")
             for excerpt in includes(site, tree.real(shown), shown).excerpts:
                 found = outline(tree, excerpt)
                 if OPAQUE in found.traits or any("{{" in h.text for h in found.headings):
@@ -134,7 +139,13 @@ class FernAdapter(NamedTuple):
         problems, holders = walk.problems + redirect_entries(site)[1], url_holders(site)
         for node in walk.nodes:
             holder = holders[node.url]
-            if node.page and node.page != holder.page and node.place and holder.place:
+            if (
+                node.page
+                and node.page != holder.page
+                and node.place
+                and holder.place
+                and node.shares_readers_with(holder)
+            ):
                 message = f"{node.page} is never shown: {holder.page} also has the URL {node.url}"
                 problems.append(node.place.finding("url-collision", message, node.url))
         return Configuration(problems, walk.links)
@@ -142,12 +153,19 @@ class FernAdapter(NamedTuple):
 
 @table
 def _sharing_a_url(site: FernSources) -> dict[str, list[str]]:
-    """For each changelog entry, the entries of the same day."""
+    """For each changelog entry, the entries of the same day; for the changelog, all of them."""
     days: dict[str, list[str]] = {}
     for node in site.walk().nodes:
         if node.place is None:
             days.setdefault(node.url, []).append(node.page)
-    return {page: pages for pages in days.values() for page in pages}
+    shared = {page: pages for pages in days.values() for page in pages}
+    changelogs: dict[str, list[str]] = {}
+    for url, pages in days.items():
+        changelogs.setdefault(url.rsplit("/", 3)[0], []).extend(pages)
+    for node in site.walk().nodes:
+        if node.page and node.url in changelogs:
+            shared[node.page] = [node.page, *changelogs[node.url]]
+    return shared
 
 
 @query

@@ -1,37 +1,59 @@
 """How Fern reads the target of a link: as a page's file, or else as a URL."""
 
 import re
+from collections.abc import Callable, Sequence
 from urllib.parse import urljoin, urlsplit
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address, Route
 from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
-from sphinx_dynamo.model.site_index import LinkSyntax, Origin
+from sphinx_dynamo.model.finding import Doubt
+from sphinx_dynamo.model.site_index import Anchors, LinkSyntax, Origin
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.urls import RedirectTable, Served
 from sphinx_dynamo.sites.fern.navigation import PAGE_SUFFIXES
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
+from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.sources import FernSources
 from sphinx_dynamo.sites.fern.urls import nodes_by_url
 from sphinx_dynamo.sites.pages import pages_of
+from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.workspace.cache import query
 
 
 class FernSyntax(LinkSyntax):
-    __slots__ = ("_redirects", "_site")
+    __slots__ = ("_anchors", "_redirects", "_site")
 
-    def __init__(self, site: FernSources, redirects: RedirectTable) -> None:
-        self._site, self._redirects = site, redirects
+    def __init__(
+        self, site: FernSources, redirects: RedirectTable, anchors: Callable[[str], Anchors]
+    ) -> None:
+        self._site, self._redirects, self._anchors = site, redirects, anchors
 
     def routes(self, kind: str, path: str, origin: Origin) -> list[Route]:
         return self._site.routes(kind, path, origin)
 
     def own_prefix(self, url: str) -> str | None:
         scheme, _, rest = url.partition("://")
+        www = "www." if rest.startswith("www.") else ""
         for prefix in self._site.address().prefixes:
-            if rest.startswith(prefix) and rest[len(prefix) :][:1] in "/#?":
-                return f"{scheme}://{prefix}"
+            written = www + prefix.removeprefix("www.")
+            if rest.startswith(written) and rest[len(written) :][:1] in "/#?":
+                return f"{scheme}://{written}"
         return None
+
+    def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
+        site, path = self._site, address.path
+        if prefix or paths.suffix(path) or not path.startswith("/"):
+            return (
+                doubt_about_files(site.project, site.root, list(files))
+                if paths.suffix(path)
+                else None
+            )
+        base, top = site.address().base, "/" + path.split("/")[1]
+        if base == "/" or top in _first_segments(site) or (base + "/").startswith(top + "/"):
+            return None
+        reason = f"it lies outside {base}, where the host may serve other things"
+        return Doubt(top, f'{reason}; if so, add {{target = "{top}*"}} to the setting ignore')
 
     def publishes(self, link: Link, address: Address, page: str | None) -> bool:
         is_rewritten = link.kind != LinkKind.DEFINITION and not address.query
@@ -66,6 +88,9 @@ class FernSyntax(LinkSyntax):
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
         known = _sorted_urls(self._site)
         for url in self._requested_urls(address.path, origin, prefix):
+            above = self._redirects.follow(paths.parent(url) or "/").served
+            if above and above.page and paths.name(url) in self._anchors(above.page).ids:
+                return f"{above.url}#{paths.name(url)}"
             same_end = [other for other in known if paths.name(other) == paths.name(url)]
             if near := nearest(url, same_end, cutoff=60) or nearest(url, known, cutoff=90):
                 return near
@@ -75,3 +100,11 @@ class FernSyntax(LinkSyntax):
 @query
 def _sorted_urls(site: FernSources) -> list[str]:
     return sorted(nodes_by_url(site))
+
+
+@query
+def _first_segments(site: FernSources) -> set[str]:
+    """How the site's URLs, old and new, start after the base path and after a version."""
+    depth = len(site.address().base.rstrip("/").split("/"))
+    urls = [*nodes_by_url(site), *(redirect.source for redirect in redirect_entries(site)[0])]
+    return {"/" + segment for url in urls for segment in url.split("/")[depth : depth + 2]}

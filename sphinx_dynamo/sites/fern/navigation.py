@@ -31,6 +31,14 @@ class NavigationNode(NamedTuple):
     """The URL of its version."""
     place: Place | None
     """None for a changelog entry, which shares its URL with others of its day."""
+    audiences: tuple[str, ...] = ()
+    """Of its product or version. With none, everybody gets it."""
+
+    def shares_readers_with(self, other: NavigationNode) -> bool:
+        """Whether some instance of the site may publish both nodes."""
+        return not (
+            self.audiences and other.audiences and {*self.audiences}.isdisjoint(other.audiences)
+        )
 
 
 class Walk(NamedTuple):
@@ -47,6 +55,16 @@ class _Position(NamedTuple):
     url: str
     scope: Scope
     hidden: bool = False
+    audiences: tuple[str, ...] = ()
+
+
+def entry_date(file: str) -> str | None:
+    """The day, as `YYYY-MM-DD`, that the name of a changelog entry starts with."""
+    date = _DATE.match(paths.name(file))
+    if date is None:
+        return None
+    year, month, day = (int(date[part] or date[part + "2"]) for part in "ymd")
+    return f"{year + 2000 if year < 100 else year}-{month:02}-{day:02}"
 
 
 def is_true(table: Table, key: str) -> bool:
@@ -104,12 +122,14 @@ class Walker:
                 self._versions(product.sequence("versions"), position)
             else:
                 self._nested_file(product, position)
+        if "products" in config and (changelog := config.table("changelog")):
+            self._item(changelog, top)
         self._other_paths(config)
         return self.found
 
     def _other_paths(self, config: Table) -> None:
         """Logos, style sheets, redirect files: Fern checks them, and moves must mend them."""
-        walked = ("navigation", "tabs", "versions", "products", "landing-page")
+        walked = ("navigation", "tabs", "versions", "products", "landing-page", "changelog")
         pending = [value for key, value in config.items() if key not in walked]
         for node in pending:
             if not isinstance(node, Text):
@@ -130,7 +150,7 @@ class Walker:
             scope = above.scope._replace(version=position.url)
             if number == 0:
                 self.found.default_versions.append((position.url, above.url))
-            self._nested_file(version, _Position(position.url, scope))
+            self._nested_file(version, position._replace(scope=scope, hidden=False))
 
     def _nested_file(self, entry: Table, position: _Position) -> None:
         file, layout = self._path(entry, "path"), None
@@ -253,9 +273,8 @@ class Walker:
         ]
         self._add_page(position, own[0] if own else "", item.place)
         for page in pages:
-            if date := _DATE.match(paths.name(page)):
-                year, month, day = (int(date[part] or date[part + "2"]) for part in "ymd")
-                url = join_url(position.url, f"{year + 2000 if year < 100 else year}/{month}/{day}")
+            if day := entry_date(page):
+                url = join_url(position.url, *(str(int(part)) for part in day.split("-")))
                 # Entries of one day share a page, so their URLs do not collide.
                 self._add_page(position._replace(url=url), page, None)
 
@@ -272,7 +291,9 @@ class Walker:
             url = above.scope.full_url(slug)
         else:
             url = join_url(url, slug)
-        return _Position(url, above.scope, above.hidden or is_true(item, "hidden"))
+        stated = item.sequence("audiences") or filter(None, [item.text("audiences")])
+        audiences = tuple(map(str, stated)) or above.audiences
+        return _Position(url, above.scope, above.hidden or is_true(item, "hidden"), audiences)
 
     def _add_page(self, position: _Position, page: str, place: Place | None) -> _Position:
         if page and (slug := _front_matter(self._tree, page).slug):
@@ -282,7 +303,7 @@ class Walker:
 
     def _add(self, at: _Position, page: str, place: Place | None, is_open: bool = False) -> None:
         version = None if at.scope.version is None else f"/{at.scope.version}"
-        node = NavigationNode(f"/{at.url}", page, at.hidden, is_open, version, place)
+        node = NavigationNode(f"/{at.url}", page, at.hidden, is_open, version, place, at.audiences)
         self.found.nodes.append(node)
 
     def _path(self, item: Table, key: str, kind: str = "file") -> str:

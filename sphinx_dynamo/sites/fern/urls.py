@@ -1,16 +1,22 @@
 """The URLs that a Fern site serves."""
 
+import contextlib
 import re
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
+from sphinx_dynamo.parsing.yaml.loader import Table, parse_yaml
 from sphinx_dynamo.sites.fern.navigation import NavigationNode
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
+from sphinx_dynamo.sites.fern.slugs import title_slug
 from sphinx_dynamo.sites.fern.sources import FernSources
-from sphinx_dynamo.workspace.cache import query, stored, table
+from sphinx_dynamo.sites.scripts import script_naming
+from sphinx_dynamo.workspace.cache import fact, query, stored, table
+from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 _HOST_FILES = re.compile(
     r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"
@@ -98,7 +104,9 @@ def _is_other_version(site: FernSources, url: str) -> bool:
     for _, above in _layout(site).default_versions:
         segment = paths.relative(url[1:], above).partition("/")[0]
         is_listed = normal_url(f"{above}/{segment}") in nodes_by_url(site)
-        if VERSION_SEGMENT.fullmatch(segment) and not is_listed:
+        if not is_listed and (
+            VERSION_SEGMENT.fullmatch(segment) or segment in _versions_on_other_branches(site)
+        ):
             return True
     return False
 
@@ -107,3 +115,32 @@ def _is_other_version(site: FernSources, url: str) -> bool:
 def _redirects_name_other_versions(site: FernSources) -> bool:
     urls = (url for r in redirect_entries(site)[0] for url in (r.source, r.destination) if url)
     return any(_is_other_version(site, url) for url in urls)
+
+
+@stored
+def _versions_on_other_branches(site: FernSources) -> set[str]:
+    """The versions in `docs.yml` on each branch that the repository's CI names."""
+    project, slugs = site.project, set[str]()
+    for branch, commit in _remote_branches(project.disk).items():
+        if script_naming(project, branch):
+            text = project.history.blob(commit, site.config_file).decode(errors="replace")
+            with contextlib.suppress(InputError):
+                for config in parse_yaml(text, site.config_file, []):
+                    for version in config.sequence("versions") if isinstance(config, Table) else ():
+                        if isinstance(version, Table):
+                            slugs.add(
+                                str(
+                                    version.text("slug")
+                                    or title_slug(version.text("display-name") or "")
+                                )
+                            )
+    return slugs
+
+
+@fact
+def _remote_branches(tree: WorkingTree) -> dict[str, str]:
+    """The commit of each branch that a remote has, by the branch's name."""
+    listed = tree.git and tree.git.ask(
+        "for-each-ref", "--format=%(refname:lstrip=3) %(objectname)", "refs/remotes"
+    )
+    return dict(row.partition(" ")[::2] for row in (listed or "").splitlines())

@@ -15,7 +15,7 @@ from sphinx_dynamo.model.site_index import (
     Source,
 )
 from sphinx_dynamo.parsing.conf import Conf, read_conf_or_nothing
-from sphinx_dynamo.sites.includes import read_unpublished
+from sphinx_dynamo.sites.includes import read_unpublished, with_firm_references
 from sphinx_dynamo.sites.pages import PageLister, pages_of
 from sphinx_dynamo.sites.sphinx import anchors, docstrings, outputs
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file, toc_links
@@ -47,6 +47,7 @@ class SphinxAdapter(NamedTuple):
             drafts=self._drafts,
             companions=partial(catalog_moves, site),
             docstring_files=partial(docstrings.files_with_links, site),
+            docstring_labels=partial(docstrings.labels, site),
             labels=anchors.labels(site),
             navigation=self._navigation,
             unknown=unknowns(site),
@@ -97,6 +98,8 @@ class SphinxAdapter(NamedTuple):
         if not source.page:
             return read_unpublished(site.project, source, site.dialect(source.file) or GITHUB, True)
         content = site.scan(source.file, source.page)
+        if site.conf.names.isdisjoint(("rst_prolog", "rst_epilog", "*")):
+            content = with_firm_references(site.project.tree, content)
         for name, parent in site.generated_pages().items():
             if parent == source.page:
                 entry = Link(LinkKind.TOCTREE, f"/{name}", 1, 1, "", True, toctree=Toctree(0, True))

@@ -4,12 +4,20 @@ import contextlib
 
 from sphinx_dynamo.model.document import DOCSTRINGS
 from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.site_index import label_key
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources, entry_words
 from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.tree import Tree
 
-_AUTODOC = ("sphinx.ext.autodoc", "sphinx.ext.autosummary", "autoapi.extension", "numpydoc")
+_AUTODOC = (
+    "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
+    "autoapi.extension",
+    "numpydoc",
+    "autodoc2",
+    "sphinx_gallery.gen_gallery",
+)
 
 
 @stored
@@ -39,3 +47,10 @@ def _text_with_toctree(tree: Tree, file: str) -> str:
         text = tree.read_text(file)
         return text if "toctree:" in text else ""
     return ""
+
+
+@stored
+def labels(site: SphinxSources) -> set[str]:
+    """The labels in docstrings and in the text of example scripts."""
+    documents = (site.project.document(file, DOCSTRINGS) for file in python_files(site))
+    return {label_key(label) for document in documents for label in document.labels}

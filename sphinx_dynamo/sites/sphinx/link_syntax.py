@@ -1,16 +1,19 @@
 """How Sphinx and MyST read the target of a link."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import Doubt
 from sphinx_dynamo.model.site_index import LinkSyntax, Origin
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import RedirectTable, Served
+from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.sites.sphinx import outputs
+from sphinx_dynamo.sites.sphinx.addresses import address_of, read_the_docs_file
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 
@@ -48,7 +51,20 @@ class SphinxSyntax(LinkSyntax):
         return site.routes(kind, path, origin)
 
     def own_prefix(self, url: str) -> str | None:
-        return outputs.own_prefix(self._site.base_url, url)
+        found = address_of(self._site, url)
+        return found and found[0]
+
+    def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
+        site = self._site
+        found = address_of(site, prefix) if prefix else None
+        if found and found[1].stated_in:
+            if any(site.project.history.last_deleted(file) is not None for file in files):
+                return None
+            reason = f"{found[1].stated_in} points to this site there, but the host may serve more"
+            return Doubt(address.path, reason)
+        if site.build_cache:
+            return None
+        return doubt_about_files(site.project, paths.parent(site.conf.path), list(files))
 
     def url_routes(self, prefix: str, path: str) -> list[Route]:
         ending = next((end for end in self._site.page_endings if end and path.endswith(end)), "/")
@@ -67,6 +83,12 @@ class SphinxSyntax(LinkSyntax):
         name = url.removesuffix(".html")
         if prefix and any(map(self._redirects.matching, (name, paths.join(name, "index")))):
             return Served()
+        if (
+            prefix
+            and url.startswith(("_/", "projects/", "page/"))
+            and read_the_docs_file(site.project.tree)
+        ):
+            return Served(unknown=Unknown("Read the Docs serves it beside the site"))
         if prefix and outputs.is_other_version(url, site.project.tree, site.root):
             return Served(unknown=Unknown("it leads to another version of the site"))
         return self._other_output(url)

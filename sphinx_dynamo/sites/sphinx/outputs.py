@@ -11,7 +11,7 @@ from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
 from sphinx_dynamo.parsing.conf import Conf
-from sphinx_dynamo.sites.pages import PageLister, Pages, ignored_path, pages_of
+from sphinx_dynamo.sites.pages import PageLister, Pages, generated_file, pages_of
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -20,12 +20,6 @@ _OUTPUT = re.compile(
     r"_(?:static|images|downloads|modules|sources)(?:/.*)?|objects\.inv|catalog\.json|sitemap\.xml"
     r"|llms(?:-full)?\.txt|(?:genindex(?:-\w+)?|\w+-(?:modindex|routingtable)|search)(?:\.html)?"
 )
-
-
-def own_prefix(base_url: str, url: str) -> str | None:
-    base = base_url.partition("://")[2].rstrip("/") + "/"
-    scheme, _, rest = url.partition("://")
-    return f"{scheme}://{base}" if len(base) > 1 and (rest + "/").startswith(base) else None
 
 
 def output_path(path: str, prefix: str, base_url: str, origin: Origin, root: str) -> str | None:
@@ -98,7 +92,12 @@ def generated_path(site: SphinxSources, path: str) -> Unknown | None:
         return None
     if any(paths.is_under(path, paths.join(site.root, f)) for f in _generated_folders(site.conf)):
         return Unknown(f"an extension writes {paths.parent(path)}")
-    return ignored_path(site.project.tree, path)
+    return generated_file(site.project.tree, site.settings, path)
+
+
+def writes_pages(conf: Conf) -> bool:
+    """Whether a well-known extension writes pages into the source folder."""
+    return any(_generated_folders(conf))
 
 
 def _generated_folders(conf: Conf) -> Iterator[str]:
@@ -107,6 +106,9 @@ def _generated_folders(conf: Conf) -> Iterator[str]:
         yield conf.get("autoapi_root", str, "autoapi")
     if conf.has_extension("autodoc2"):
         yield conf.get("autodoc2_output_dir", str, "apidocs")
+    galleries = conf.get("sphinx_gallery_conf", dict, {}).get("gallery_dirs", "auto_examples")
+    if conf.has_extension("sphinx_gallery.gen_gallery"):
+        yield from map(str, galleries if isinstance(galleries, list | tuple) else [galleries])
     for module in conf.get("apidoc_modules", (list, tuple), ()):
         if isinstance(module, dict) and isinstance(module.get("destination"), str):
             yield module["destination"]

@@ -6,14 +6,14 @@ from functools import partial
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, Link, LinkKind
-from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns
+from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns, label_key
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.parsing.documents import outline, scan_problems
 from sphinx_dynamo.sites.includes import includes
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.sphinx import docstrings
 from sphinx_dynamo.sites.sphinx.anchors import page_outline, unseen_ids
-from sphinx_dynamo.sites.sphinx.outputs import INDEXES, generated_path
+from sphinx_dynamo.sites.sphinx.outputs import INDEXES, generated_path, writes_pages
 from sphinx_dynamo.sites.sphinx.sources import (
     PAGE_SETTINGS,
     SUFFIX_SETTINGS,
@@ -23,7 +23,6 @@ from sphinx_dynamo.sites.sphinx.sources import (
 from sphinx_dynamo.workspace.cache import stored
 
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
-_GENERATORS = ("autoapi.extension", "sphinx.ext.apidoc", "autodoc2", "sphinx_gallery.gen_gallery")
 _POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
@@ -63,7 +62,7 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
         return None
     if kind != LinkKind.REF and "-" not in name and _has_trait(site, OBJECTS):
         return Unknown("it may name a documented object")
-    return _unseen_labels(site)
+    return _unseen_label(site, name)
 
 
 def _finds_pages_elsewhere(site: SphinxSources) -> bool:
@@ -72,7 +71,7 @@ def _finds_pages_elsewhere(site: SphinxSources) -> bool:
     return setting in site.conf.names and {"*", "std:*", "std:doc"}.isdisjoint(disabled)
 
 
-def _unseen_labels(site: SphinxSources) -> Unknown | None:
+def _unseen_label(site: SphinxSources, label: str) -> Unknown | None:
     conf = site.conf
     if conf.has_extension("sphinx.ext.intersphinx") or any(
         name.startswith("intersphinx_") for name in conf.names
@@ -80,9 +79,33 @@ def _unseen_labels(site: SphinxSources) -> Unknown | None:
         return Unknown("it may be a label of another project")
     if computed := _computed(site, "extensions", "rst_epilog", "rst_prolog"):
         return computed
-    if conf.has_extension(*_GENERATORS) or _has_trait(site, OPAQUE) or _lists_generated_pages(site):
+    # Sphinx's own extensions take their labels from docstrings alone, and those can be read.
+    has_own_code = "setup" in conf.functions or not all(
+        map(_is_standard, conf.strings("extensions"))
+    )
+    if _lists_generated_pages(site) and not conf.has_extension("sphinx.ext.autosummary"):
+        return Unknown("it may be a label of a generated page")
+    if not (_has_trait(site, OPAQUE) or _lists_generated_pages(site) or writes_pages(conf)):
+        return None
+    if (
+        has_own_code
+        or conf.has_extension("sphinx.ext.autosectionlabel")
+        or not docstrings.python_files(site)
+    ):
         return Unknown("it may be a label in content that a build generates")
-    return None
+    return (
+        Unknown("it is a label in a docstring")
+        if label_key(label) in docstrings.labels(site)
+        else None
+    )
+
+
+def _is_standard(extension: str) -> bool:
+    return extension.startswith("sphinx.") or extension in (
+        "sphinx_dynamo",
+        "myst_parser",
+        "sphinx_design",
+    )
 
 
 @stored

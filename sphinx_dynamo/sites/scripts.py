@@ -1,0 +1,107 @@
+"""What a repository's build scripts name. A file that one of them names may be made by it.
+
+No script is run or understood: only the words that look like paths are read.
+"""
+
+import contextlib
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.finding import Doubt, InputError
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import stored
+
+_SCRIPT = re.compile(
+    r"\.(?:py|sh|bat|ps1|mk|cmake|ya?ml|toml|cfg|ini|txt|[mc]?js|jinja2?|j2)$|/(?:Make|[Jj]ust)file$"
+)
+_WORD = re.compile(r"[\w.+/-]+")
+_LARGEST_SCRIPT = 200_000
+_MANY_TARGETS = 3
+
+
+class _Mentions(NamedTuple):
+    """Each maps a name to the first script that has it."""
+
+    names: dict[str, str]
+    """Every file's or folder's own name, and the same after the name of its folder."""
+    listed_folders: set[str]
+    """The folders whose files are named one by one."""
+
+
+def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | None:
+    """Why a step before the build may make one of these missing files.
+
+    `home` is the folder of the site's configuration. A file that git once had is never in doubt.
+    """
+    tree = project.tree
+    files = [file for file in files if not paths.is_outside(file)]
+    if not files or any(project.history.last_deleted(file) is not None for file in files):
+        return None
+    own, shared = _mentions(project, home), _mentions(project, None)
+    for file in files:
+        name, in_folder = paths.name(file), "/".join(file.split("/")[-2:])
+        script = own.names.get(in_folder) or shared.names.get(in_folder)
+        if not script and tree.is_listed(paths.parent(file)) and not name.startswith("index."):
+            script = own.names.get(name)
+        if script:
+            return _declarable(file, f"{script} names it, so a build may make it")
+    absent = [folder for folder in paths.ancestors(files[0]) if not tree.kind(folder)]
+    if not absent or project.history.had_folder(absent[-1]):
+        return None
+    folder, name = absent[-1], paths.name(absent[-1])
+    for mentions in (own, shared):
+        if name in mentions.names and name not in own.listed_folders | shared.listed_folders:
+            return _declarable(
+                folder, f"{mentions.names[name]} names {name}, so a build may fill it"
+            )
+    reason = "that folder was never in the repository, so a build may fill it"
+    return _declarable(folder, reason)._replace(fewest_targets=_MANY_TARGETS)
+
+
+def script_naming(project: Project, path: str) -> str | None:
+    """A script at the top of the repository, or in its CI, that names a file or folder."""
+    return _mentions(project, None).names.get("/".join(path.split("/")[-2:]))
+
+
+def _declarable(place: str, reason: str) -> Doubt:
+    return Doubt(place, f"{reason}; if so, add {place} to the setting generated")
+
+
+@stored
+def _mentions(project: Project, home: str | None) -> _Mentions:
+    """Of the scripts in and beside a site's folder; with None, of those for the whole project."""
+    found = _Mentions({}, set())
+    for script in _scripts(project, home):
+        with contextlib.suppress(InputError):
+            content = project.tree.read_bytes(script)
+            text = content.decode(errors="replace") if len(content) <= _LARGEST_SCRIPT else ""
+            for word in set(_WORD.findall(text)):
+                parts = [part for part in word.split("/") if part.strip(".")]
+                for name in (*parts, *map("/".join, pairwise(parts))):
+                    found.names.setdefault(name, script)
+                if len(parts) > 1 and paths.suffix(parts[-1]):
+                    found.listed_folders.add(parts[-2])
+    return found
+
+
+@stored
+def _scripts(project: Project, home: str | None) -> list[str]:
+    def is_for_the_build(file: str) -> bool:
+        folder = paths.parent(file)
+        if home is None:
+            return (
+                not folder
+                or file.startswith(".")
+                or ("doc" in paths.name(file) and file.count("/") < 3)
+            )
+        is_helper = paths.parent(folder) == home and not file.endswith((".txt", ".yml", ".yaml"))
+        return folder == home or is_helper or (folder == paths.parent(home) and bool(folder))
+
+    files = project.tree.files_under(paths.parent(home or ""))
+    return [
+        file
+        for file in files
+        if _SCRIPT.search("/" + file) and is_for_the_build(file) and "redirects" not in file
+    ]
