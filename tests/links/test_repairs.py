@@ -87,7 +87,9 @@ def test_a_guess_is_written_only_on_request(repo):
     }
     run = repo.run("check", "--fix")
     assert "did you mean guide.md?" in run.out
-    assert repo.read("README.md") == text.replace("Docs/Guide", "docs/guide").replace("../docs/my_notes.rst", "docs/my-notes.md")
+    assert repo.read("README.md") == text.replace("Docs/Guide", "docs/guide").replace(
+        "../docs/my_notes.rst", "docs/my-notes.md"
+    )
     repo.run("check", "--fix", "--unsafe-fixes")
     assert repo.read("README.md").startswith("[t](docs/guide.md) ")
 
