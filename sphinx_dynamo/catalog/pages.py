@@ -122,7 +122,7 @@ def plan_site(
         showing, usual = shown.get((entry.kind, entry.id), []), occupant(docname)
         homes = [stated_page(project, entry)]
         homes += [use.page for use in showing if use.page == usual]
-        homes += [use.page for use in showing if _is_home(use, showing)]
+        homes += [use.page for use in showing if is_home(use, showing)]
         homes += [] if usual in taken else [usual]
         if page := next((home for home in homes if home in site_pages), None):
             has_targets = any(use.page == page and shows_targets(use) for use in showing)
@@ -146,7 +146,7 @@ def _published(catalog: Catalog) -> list[Entry]:
     return [*catalog.recipes.active.values(), *catalog.benchmarks.active.values()]
 
 
-def _is_home(use: Use, showing: list[Use]) -> bool:
+def is_home(use: Use, showing: list[Use]) -> bool:
     """Whether the page shows all of the entry or several parts, and does not just quote one."""
     if "target" in use.options:
         return False

@@ -13,7 +13,12 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.model.spelling import count_of
 from sphinx_dynamo.workspace.working_tree import WorkingTree
-lazy from sphinx_dynamo.cli.fixing import fix, show_fixes, update_baselines
+lazy from sphinx_dynamo.cli.fixing import (
+    fix,
+    report_unrefreshed_regions,
+    show_fixes,
+    update_baselines,
+)
 
 
 def declare(commands: Commands) -> None:
@@ -30,8 +35,9 @@ def declare(commands: Commands) -> None:
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--fix", action="store_true", help="write the fixes that are certain")
     action.add_argument("--update-baseline", action="store_true", help="accept today's findings")
+    action.add_argument("--prune-baseline", action="store_true", help="forget the mended ones")
     parser.add_argument("--unsafe-fixes", action="store_true", help="count guesses as fixes too")
-    parser.add_argument("--diff", action="store_true", help="show those fixes, and write nothing")
+    parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
     parser.add_argument("--since", metavar="REF", help="its published pages must still answer")
     parser.add_argument("--staged", action="store_true", help="treat untracked files as absent")
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
@@ -44,17 +50,20 @@ def run(options: Namespace) -> int:
         raise UsageError("--diff prints a patch, so it takes no --format")
     if options.unsafe_fixes and not (options.fix or options.diff):
         raise UsageError("--unsafe-fixes goes with --fix or --diff")
-    writes = (options.fix or options.update_baseline) and not options.diff
+    edits_baseline = options.update_baseline or options.prune_baseline
+    writes = (options.fix or edits_baseline) and not options.diff
     with open_checker(options, writes) as checker:
         is_wanted = _selection(checker.tree, options.paths)
         checker.warm_up(Progress().step)
-        if options.update_baseline:
-            return update_baselines(checker, is_wanted)
+        if edits_baseline:
+            return update_baselines(checker, is_wanted, options.prune_baseline, options.diff)
         if options.diff:
             return show_fixes(checker, is_wanted)
         fixed = fix(checker, is_wanted) if options.fix else 0
         report = checker.check().only(is_wanted)
         _print(report, options, fixed, _limits(checker))
+        if options.fix and report_unrefreshed_regions(report):
+            return 1
         return status_of(report.findings)
 
 

@@ -54,6 +54,7 @@ def run(options: Namespace) -> int:
         mended = f"{count_of(plan.links, 'link')} and {count_of(plan.redirects, 'redirect')}"
         if options.dry_run:
             sys.stdout.writelines(plan.tree.diff())
+            sys.stderr.writelines(f"{message}\n" for message in plan.left_out)
             print(f"Would move {moved}, and write {mended}.", file=sys.stderr)
             return 0
         known = baseline.renamed(baseline.entries_for(_findings(checker, plan)), moves.after)
@@ -61,10 +62,11 @@ def run(options: Namespace) -> int:
         print(f"Moved {moved}, and wrote {mended}.")
         checker.refresh()
         left = plan.lost + baseline.subtract(_findings(checker, plan), known)[0]
-    if left:
+    if left or plan.left_out:
         print("\nWhat the move leaves for you to decide:\n")
+        sys.stdout.writelines(f"{message}\n" for message in plan.left_out)
         print_findings(left)
-    return status_of(left)
+    return 1 if plan.left_out else status_of(left)
 
 
 def _findings(checker: Checker, plan: Plan) -> list[Finding]:

@@ -101,7 +101,8 @@ class Checker:
         reported, known = [], 0
         for path, findings in results.findings.items():
             counted = [f for f in findings if with_fix_only or f.level != FIX_ONLY]
-            new, stale = baseline.subtract(counted, baseline.current_entries(docs.project, path))
+            entries = baseline.current_entries(docs.project, path)
+            new, stale = baseline.subtract(counted, entries, docs)
             known += len(counted) - len(new)
             mended = baseline.stale_findings(self.tree, path, list(filter(self.can_find, stale)))
             reported += new + apply_settings(mended, docs.project.settings)
@@ -113,7 +114,8 @@ class Checker:
     def can_find(self, entry: baseline.Known) -> bool:
         """Whether this checker could find a baseline entry's fault again. Other entries stay."""
         has_since = self._since or any(site.settings.since for site in self.docs.sites)
-        return not entry.build and bool(has_since or entry.rule != "redirect-missing")
+        is_there = entry.path not in self.tree.absent
+        return not entry.build and is_there and bool(has_since or entry.rule != "redirect-missing")
 
 
 @stored

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import GITHUB, MDX, Use
-from sphinx_dynamo.model.finding import Edit, Finding, InputError
+from sphinx_dynamo.model.finding import Edit, Finding, InputError, Place, Unchecked
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.regions import marks as marking
 from sphinx_dynamo.regions.content import block_content, cell_content
@@ -29,10 +29,16 @@ _PADDING = re.compile(r" *+(\|)(?: *+(:?-)-*+(?=:? *\|)| *+)")
 _TABLE_ROW = re.compile(r"^[ \t>]*\|.*", re.M)
 
 
-def check_regions(project: Project, marks: Sequence[Use], link_for: LinkFor) -> list[Finding]:
-    """The stale and invalid regions. The checks of matrices and catalogs report the data."""
-    findings = region_findings(project, marks, link_for)
-    return [f for f in findings if f.rule in (STALE, marking.INVALID)]
+def check_regions(
+    project: Project, marks: Sequence[Use], link_for: LinkFor
+) -> list[Finding | Unchecked]:
+    """The stale and invalid regions. Other rules report faults in the data."""
+    return [
+        f
+        if f.rule in (STALE, marking.INVALID)
+        else Unchecked(marking.NOUN, Place(*f[1:4]), f.message)
+        for f in region_findings(project, marks, link_for)
+    ]
 
 
 def render_region(project: Project, use: Use, link_for: LinkFor) -> str:

@@ -9,6 +9,8 @@ from sphinx_dynamo.model.finding import Finding, InputError
 from sphinx_dynamo.model.spelling import nearest
 
 INVALID = "generated-invalid"
+NOUN = "region"
+"""What the summary calls one that cannot be checked."""
 USE_NAMES = {
     "support-matrix": "support-matrix",
     "support": "role:support",

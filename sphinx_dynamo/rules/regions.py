@@ -1,7 +1,7 @@
 """Generated regions that differ from their data, or whose marks are amiss."""
 
 from sphinx_dynamo.links.sources import all_uses
-from sphinx_dynamo.model.finding import ERROR, Finding
+from sphinx_dynamo.model.finding import ERROR, Finding, Unchecked
 from sphinx_dynamo.regions.uses import marks_among
 from sphinx_dynamo.rules.registry import declare, whole_project
 from sphinx_dynamo.sites.docs import Docs
@@ -25,6 +25,6 @@ declare(
 
 
 @whole_project
-def regions(docs: Docs) -> list[Finding]:
+def regions(docs: Docs) -> list[Finding | Unchecked]:
     marks = marks_among(all_uses(docs))
     return check_regions(docs.project, marks, link_speller(docs)) if marks else []

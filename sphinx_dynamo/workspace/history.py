@@ -1,6 +1,7 @@
 """Where files went, by git's rename detection: committed, staged or merely moved on disk."""
 
 import contextlib
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,8 +20,8 @@ from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 MAX_COMMITS = 10_000
 UNCOMMITTED = ""
-_CHANGES = ("-z", "--no-renames", "--name-status")
-STAGED_CHANGES = ("diff-index", "--cached", *_CHANGES, "--diff-filter=AD", "HEAD", "--")
+_CHANGES = ("-z", "--no-renames", "--raw", "--no-abbrev")
+STAGED_CHANGES = ("diff-index", "--cached", *_CHANGES, "--diff-filter=ADM", "HEAD", "--")
 
 
 class Step(NamedTuple):
@@ -29,6 +30,8 @@ class Step(NamedTuple):
     commit: str
     deleted: list[str]
     added: list[str]
+    displaced: frozendict[str, str] = frozendict()
+    """Where a file went whose name another one took, as in a swap. Git calls it modified."""
 
 
 class Move(NamedTuple):
@@ -61,9 +64,12 @@ class History(NamedTuple):
         if path not in deleted:
             return _trace_folder(self, path, since_step)
         move, step = None, deleted[path][0] if since_step is None else since_step
-        while later := [s for s in deleted.get(path, ()) if s <= step]:
-            commit = _log(self.tree)[later[-1]].commit
-            renamed = self._renames(commit, path).get(path)
+        while later := [s for s in _departures(self.tree).get(path, ()) if s <= step]:
+            commit, _, _, displaced = _log(self.tree)[later[-1]]
+            is_displaced = path in displaced
+            renamed = (
+                (displaced[path], True) if is_displaced else self._renames(commit, path).get(path)
+            )
             if renamed is None:
                 break
             path, step = renamed[0], later[-1] - 1
@@ -138,16 +144,22 @@ def _this_run(tree: WorkingTree) -> int:
 
 @query
 def _log(tree: WorkingTree) -> list[Step]:
-    """The steps that deleted something, newest first."""
+    """The steps that deleted or displaced a file, newest first."""
     commit, shallow_ends = head(tree)
     if not commit:
         return []
-    return [_uncommitted(tree), *(step for step in _commits(tree, shallow_ends) if step.deleted)]
+    steps = _commits(tree, shallow_ends)
+    return [_uncommitted(tree), *(step for step in steps if step.deleted or step.displaced)]
 
 
 @table
 def _deletions(tree: WorkingTree) -> dict[str, list[int]]:
     return _steps_by_path(step.deleted for step in _log(tree))
+
+
+@table
+def _departures(tree: WorkingTree) -> dict[str, list[int]]:
+    return _steps_by_path([*step.deleted, *step.displaced] for step in _log(tree))
 
 
 @table
@@ -193,9 +205,9 @@ def _uncommitted(tree: WorkingTree) -> Step:
     if tree.git is None or not head(tree)[0]:
         return Step(UNCOMMITTED, [], [])
     tree.listing()
-    deleted, added = _deleted_and_added((tree.git.ask(*STAGED_CHANGES) or "").split("\0"))
+    _, deleted, added, displaced = _parse_step(UNCOMMITTED, tree.git.ask(*STAGED_CHANGES) or "")
     deleted = [path for path in deleted + tree.deleted if path not in tree.files]
-    return Step(UNCOMMITTED, deleted, added + tree.untracked if deleted else [])
+    return Step(UNCOMMITTED, deleted, added + tree.untracked if deleted else [], displaced)
 
 
 @table
@@ -253,10 +265,20 @@ def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step
     options = (*_CHANGES, "--no-show-signature", "--format=%x01%H")
     for entry in (git.ask("log", *options, *which, feed=feed) or "").split("\x01")[1:]:
         commit, _, changes = entry.partition("\0")
-        deleted, added = _deleted_and_added(changes.lstrip("\n").split("\0"))
-        yield Step(commit, deleted, added if deleted else [])
+        step = _parse_step(commit, changes)
+        yield step if step.deleted else step._replace(added=[])
 
 
-def _deleted_and_added(fields: list[str]) -> tuple[list[str], list[str]]:
-    changes = list(zip(fields[::2], fields[1::2], strict=False))
-    return [p for mark, p in changes if mark == "D"], [p for mark, p in changes if mark == "A"]
+def _parse_step(commit: str, raw: str) -> Step:
+    rows = re.findall(r" (\w+) (\w+) ([A-Z])\0([^\0]*)", raw)
+    by_blob: dict[str, list[str]] = {}
+    for _, new_blob, _, path in rows:
+        by_blob.setdefault(new_blob, []).append(path)
+    old_blobs = {row[0] for row in rows}
+    displaced = {
+        path: by_blob[old][0]
+        for old, new, status, path in rows
+        if status == "M" and new != old and new in old_blobs and len(by_blob.get(old, ())) == 1
+    }
+    deleted, added = ([path for *_, status, path in rows if status == mark] for mark in "DA")
+    return Step(commit, deleted, added, frozendict(displaced))

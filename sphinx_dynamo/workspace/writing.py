@@ -29,6 +29,9 @@ def carry_out(tree: WorkingTree, plan: PlannedTree, moves: Sequence[tuple[str, s
     git_dir = tree.git.git_dir if tree.git else None
     journal, done = Journal(tree.root, git_dir), 0
     with write_lock(tree.root, git_dir):
+        for path in (plan.sources.get(new, new) for new in plan.contents):
+            if tree.has_changed(path):
+                raise UsageError(f"{path} has changed since it was read; nothing was changed")
         steps = [*_renames(tree, moves), *_writes(tree, plan)]
         try:
             with _handling(signal.default_int_handler, *_STOP_SIGNALS):

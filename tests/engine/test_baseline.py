@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from repos import faults, site
 
 BASELINE = ".sphinx-dynamo-baseline.json"
@@ -67,3 +68,45 @@ def test_a_lost_page_stays_known_to_a_run_that_does_not_look_for_it(repo):
     assert repo.check() == []
     repo.run("check", "--update-baseline")
     assert repo.check("--since", base) == []
+
+
+@pytest.mark.parametrize("old_page", ["kept", "deleted"])
+def test_a_dead_fragment_does_not_excuse_its_like_on_another_page(repo, old_page):
+    with_old_faults(repo).write({"docs/a.md": "# A\n\n[t](gone.md) [t](index.md#nope)\n"})
+    if old_page == "deleted":
+        repo.git("rm", "--quiet", "docs/b.md")
+    assert ("link-anchor", "docs/a.md", 3) in faults(repo.check())
+
+
+def test_a_respelt_link_to_the_same_page_stays_excused(repo):
+    with_old_faults(repo).write({"docs/a.md": "# A\n\n[t](gone.md) [t](./b.md#nope)\n"})
+    assert repo.check() == []
+    repo.git("mv", "docs/b.md", "docs/c.md")
+    repo.check("--fix")
+    assert ("./c.md#nope" in repo.read("docs/a.md"), repo.check()) == (True, [])
+
+
+def test_pruning_drops_what_is_mended_and_accepts_nothing(repo):
+    repo.write({"README.md": "[t](a.md) [t](a.md) [t](b.md)\n"}).run("check", "--update-baseline")
+    repo.write({"README.md": "[t](a.md) [t](new.md)\n"})
+    assert "check --prune-baseline" in repo.run("check").out
+    assert (
+        repo.run("check", "--prune-baseline").out == f"Dropped 2 mended findings from {BASELINE}.\n"
+    )
+    entry = {"rule": "link-missing", "path": "README.md", "target": "a.md"}
+    assert json.loads(repo.read(BASELINE))["findings"] == [entry]
+    assert [finding["target"] for finding in repo.check()] == ["new.md"]
+
+
+def test_pruning_keeps_the_entries_of_files_that_are_not_checked_out(repo):
+    repo.write({"notes/a.md": "[t](no.md)\n"}).run("check", "--update-baseline")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "other")
+    repo.run("check", "--prune-baseline")
+    assert "no.md" in repo.read(BASELINE)
+
+
+def test_diff_shows_the_new_baseline_and_writes_nothing(repo):
+    run = repo.write({"README.md": "[t](a.md)\n"}).run("check", "--update-baseline", "--diff")
+    assert '+    {"rule": "link-missing"' in run.out
+    assert not (repo.root / BASELINE).exists()

@@ -181,3 +181,9 @@ def test_a_table_that_a_formatter_has_aligned_is_not_stale(repo):
     )
     assert generated(repo, aligned) == aligned
     assert generated(repo, aligned.replace(":-----:", "-------")) == FILLED
+
+
+def test_a_dead_link_in_the_data_is_not_dropped_from_the_region(repo):
+    before = generated(repo, EMPTY)
+    (repo.root / "docs/guide.md").unlink()
+    assert (repo.run("generate").status, repo.read("README.md")) == (1, before)

@@ -45,3 +45,4 @@ def test_a_sparse_checkout_leaves_the_region_alone(repo):
     run = repo.run("generate")
     assert (run.status, repo.read("README.md")) == (1, before)
     assert "which is not checked out" in run.out
+    assert (repo.run("check", "--fix").status, repo.read("README.md")) == (1, before)

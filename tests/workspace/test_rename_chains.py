@@ -56,4 +56,18 @@ def test_mv_mends_a_chain_and_a_swap(repo):
         0,
     ]
     assert repo.read("README.md") == "[s](docs/large.md) [m](docs/huge.md) [l](docs/medium.md)\n"
+    assert repo.read("docs/redirects.yaml") == "small.md: large.md\n"
     assert repo.check("--fix", "--since", "base") == []
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_older_rename_is_followed_through_a_later_swap(repo, is_committed):
+    repo.git("mv", "docs/small.md", "docs/tiny.md")
+    repo.commit()
+    for old, new in (("tiny", "x"), ("large", "tiny"), ("x", "large")):
+        repo.git("mv", f"docs/{old}.md", f"docs/{new}.md")
+    if is_committed:
+        repo.commit()
+    repo.check("--fix", "--since", "base")
+    assert repo.read("README.md") == LINK.replace("small", "large")
+    assert repo.read("docs/redirects.yaml") == "small.md: large.md\n"

@@ -34,7 +34,10 @@ def repo(request, tmp_path):
 
 
 def tree_of(repo):
-    return open_project(str(repo.root)).tree
+    tree = open_project(str(repo.root)).tree
+    if tree.git:
+        tree.git.close()  # it has started to list the files, which not every test asks for
+    return tree
 
 
 def state_of(repo):
@@ -250,3 +253,14 @@ def test_nothing_is_written_outside_the_repository(repo):
     repo.symlink("out.md", "../outside.md")
     with pytest.raises(UsageError, match="outside the repository"):
         PlannedTree(tree_of(repo)).write("out.md", "text")
+
+
+def test_a_file_saved_between_reading_and_planning_is_kept(repo):
+    tree = tree_of(repo)
+    text = tree.read_text("z.md")
+    repo.write({"z.md": "m\n"})
+    plan = PlannedTree(tree)
+    plan.write("z.md", text.upper())
+    with pytest.raises(UsageError, match=r"z\.md has changed since it was read"):
+        carry_out(tree, plan)
+    assert repo.read("z.md") == "m\n"

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 
 from sphinx_dynamo.engine.all_links import all_links
 from sphinx_dynamo.engine.baseline import baseline_text, read_baseline, renamed
-from sphinx_dynamo.engine.edits.apply import apply_edits, link_edit
+from sphinx_dynamo.engine.edits.apply import apply_edits, apply_fixes, link_edit
+from sphinx_dynamo.engine.moves.extlinks import extlinks
 from sphinx_dynamo.engine.moves.ignore_rules import ignore_rule_edits, require_still_ignored
 from sphinx_dynamo.engine.moves.page_settings import page_setting_edits
+from sphinx_dynamo.engine.moves.redirects import displaced_redirect_edits
 from sphinx_dynamo.engine.moves.regions import refresh_regions
 from sphinx_dynamo.engine.moves.relinking import Relinker
 from sphinx_dynamo.engine.moves.requests import Moves
 from sphinx_dynamo.engine.moves.settings_paths import is_followed, settings_links
+from sphinx_dynamo.engine.moves.sparse import require_checked_out
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.links.outcome import Resolved
 from sphinx_dynamo.links.resolver import Resolver
@@ -33,18 +36,22 @@ class Plan:
                 raise InputError(*unread)
         self._docs, self._moves, self._base = docs, moves, docs.project.disk
         self._sphinx_sites = [each for each in docs.adapters if isinstance(each, SphinxAdapter)]
+        require_checked_out(self._base, moves)
         self.tree = PlannedTree(self._base, moves.files)
+        self.left_out: list[str] = []
+        """A message for each link that cannot be rewritten safely."""
         self.lost: list[Finding] = []
         """Pages that the move unpublishes, with nowhere to redirect them to."""
         edits = self._link_edits()
-        self.links, self.redirects = len(edits), 0
-        for adapter in self._sphinx_sites:
-            edits += page_setting_edits(adapter, moves)
-        apply_edits(self.tree, [*edits, *ignore_rule_edits(self._base, moves)])
+        others = [edit for site in self._sphinx_sites for edit in page_setting_edits(site, moves)]
+        others += ignore_rule_edits(self._base, moves)
+        skipped = apply_fixes(self.tree, ((edit,) for edit in edits + others))
+        self.left_out += (f"{each.reason}; write {each.fix[0].new} by hand" for each in skipped)
+        self.links, self.redirects = len({*edits} - {each.fix[0] for each in skipped}), 0
         require_still_ignored(self._base, moves, self.tree)
         for site in docs.sites:
             self._redirect(site)
-        self._rename_in_baselines()
+        self._rename_in_baselines(edits)
         self.touches_data = any(
             path.endswith(YAML_SUFFIXES) and paths.name(path) != "redirects.yaml"
             for path in (*moves.files, *self.tree.changed())
@@ -64,8 +71,25 @@ class Plan:
             self._moves.after(file) for site in sites for file, _ in site.configuration().links
         }
         draft.apply(edit for edit in edits if edit.path in defining)
-        edits += self._edits([r for r in resolved if r.outcome.url], self._relinker(draft).of_url)
+        relinker = self._relinker(draft)
+        edits += self._edits([r for r in resolved if r.outcome.url], relinker.of_url)
+        edits += self._extlink_edits(relinker)
         return list({edit[:3]: edit for edit in reversed(edits)}.values())
+
+    def _extlink_edits(self, relinker: Relinker) -> Iterator[Edit]:
+        resolver = Resolver(self._docs)
+        for role in (r for site in self._sphinx_sites for r in extlinks(self._docs, site)):
+            origin, link, file = role.origin, role.expanded(), self._moves.after(role.origin.file)
+            outcome = resolver.resolve(link, origin)
+            url = (relinker.of_url if outcome.url else relinker.of_path)(origin, link, outcome)
+            if url in (None, link.target):
+                continue
+            if target := role.target_for(url or ""):
+                yield Edit(file, link.line, link.column, role.link.target, target)
+            else:
+                self.left_out.append(
+                    f"{file}:{link.line}:{link.column}: this role cannot give {url}"
+                )
 
     def _relinker(self, draft: PlannedTree) -> Relinker:
         planned = {site: _site_in(draft, site) for site in self._docs.sites}
@@ -95,6 +119,13 @@ class Plan:
             return
         published = [listing for listing in site.urls.listings() if self._base.kind(listing.page)]
         findings = list(RedirectCheck(self.tree, planned, published, self._moves.trace).findings())
+        # Where a new redirect goes in the file depends on which ones stay, so those come first.
+        first = [edit for f in findings if f.rule == "redirect-shadow" for edit in f.edits]
+        if first := [*first, *displaced_redirect_edits(self.tree, site, planned, self._moves)]:
+            apply_edits(self.tree, first)
+            planned = _site_in(self.tree, site) or planned
+            check = RedirectCheck(self.tree, planned, published, self._moves.trace)
+            findings = list(check.findings())
         missing = [finding for finding in findings if finding.rule == "redirect-missing"]
         self.redirects += sum(bool(finding.edits) for finding in missing)
         self.lost += apply_settings(
@@ -102,11 +133,16 @@ class Plan:
         )
         apply_edits(self.tree, (edit for finding in findings for edit in finding.edits))
 
-    def _rename_in_baselines(self) -> None:
+    def _rename_in_baselines(self, edits: list[Edit]) -> None:
+        targets = {(edit.path, edit.old): edit.new for edit in edits}
         settings = [self._docs.project.settings, *(site.settings for site in self._docs.sites)]
         for path in {each.baseline for each in settings}:
             entries = read_baseline(self._base, path)
-            if (moved := renamed(entries, self._moves.after)) != entries:
+            moved = [
+                entry._replace(target=targets.get((entry.path, entry.target), entry.target))
+                for entry in renamed(entries, self._moves.after)
+            ]
+            if moved != entries:
                 self.tree.write(self._moves.after(path), baseline_text(moved))
 
 

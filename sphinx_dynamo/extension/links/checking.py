@@ -107,10 +107,10 @@ def _new_findings(site: BuiltSite, findings: list[Finding]) -> list[Finding]:
     if site.app.config[UPDATE_BASELINE]:
         build = paths.join(site.sources.own_folder, "conf.py")
         kept = [entry for entry in entries if entry.build != build]
-        added = baseline.entries_for(baseline.subtract(findings, kept)[0], build)
+        added = baseline.entries_for(baseline.subtract(findings, kept, site.docs)[0], build)
         baseline.write_baseline(project.disk, path, entries := kept + added)
         logger.info("recorded %s in %s", count_of(len(added), "finding"), path)
-    new, stale = baseline.subtract(findings, entries)
+    new, stale = baseline.subtract(findings, entries, site.docs)
     mended = [entry for entry in stale if site.site_index().page_at(entry.path)]
     for finding in baseline.stale_findings(project.disk, path, mended):
         logger.info("%s", one_line(f"{path}:{finding.line}: {finding.message}"))

@@ -29,9 +29,12 @@ def dialect_of(path: str) -> str | None:
     return DIALECTS.get(paths.suffix(path))
 
 
-def scan(text: str, path: str, dialect: str, with_code: bool = False) -> Document:
+def scan(
+    text: str, path: str, dialect: str, with_code: bool = False, url_roles: tuple[str, ...] = ()
+) -> Document:
     """`Document.code` is filled only on request, since few files need it and it takes time."""
     out = Collector(text, path, with_code)
+    out.url_roles = url_roles
     if dialect == RST:
         scan_rst(out, out.data, 0)
     elif dialect == MYST:

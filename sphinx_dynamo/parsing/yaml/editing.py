@@ -52,6 +52,11 @@ def _lines(text: str) -> tuple[str, ...]:
     return ("", *re.split(r"\r\n?|\n", text))
 
 
+def is_bare(node: Items | Table) -> bool:
+    """Whether it is written as just `[]` or `{}`, with no blank or comment inside."""
+    return not node and node.end_place == node.place._replace(column=node.place.column + 2)
+
+
 def clear(empty: Node) -> Edit:
     """Remove a null, `[]` or `{}`, so that a block can follow in its place."""
     written = str(empty) if isinstance(empty, Text) else "[]" if isinstance(empty, Items) else "{}"
@@ -60,7 +65,7 @@ def clear(empty: Node) -> Edit:
 
 def append_pair(table: Table, key: str, value: str) -> list[Edit]:
     pair, (path, line, column) = f"{scalar(key)}: {scalar(value)}", table.place
-    if not table:
+    if is_bare(table):
         return [clear(table), Edit(path, line + 1, 1, "", pair + "\n")]
     if table.is_flow:
         return [Edit(path, line, column + 1, "", pair + ", ")]

@@ -10,6 +10,7 @@ from sphinx_dynamo.model.urls import Redirect
 from sphinx_dynamo.parsing.yaml.editing import (
     clear,
     insert_mapping,
+    is_bare,
     remove_flow_entry,
     remove_lines,
     scalar,
@@ -121,7 +122,7 @@ def insert_rule(
     sample = last.text("source") if isinstance(last, Table) else None
     is_quoted = bool(sample and sample.style)
     fields = {"source": scalar(source, is_quoted), "destination": scalar(destination, is_quoted)}
-    if isinstance(entries, Items) and (entries or holder.is_flow):
+    if isinstance(entries, Items) and (holder.is_flow or not is_bare(entries)):
         index = entries.index(_entry_at(rules, before)[1]) if before else len(entries)
         return [insert_mapping(tree.read_text(holder.path), entries, index, fields)]
     rule = f"  - source: {fields['source']}\n    destination: {fields['destination']}\n"

@@ -57,3 +57,15 @@ def test_a_move_leaves_the_pages_of_a_submodule_alone(repo, tmp_path):
     run = repo.run("mv", "docs/a.md", "docs/g/")
     assert (run.status, repo.read("docs/redirects.yaml")) == (0, "a.md: g/a.md\n")
     assert repo.check("--since", "HEAD") == []
+
+
+def test_a_link_that_cannot_hold_the_new_name_is_left_and_reported(repo):
+    files = {
+        "a.txt": "A\n",
+        "README.md": "[t](a.txt)\n",
+        "docs/r.rst": "R\n=\n\n:download:`../a.txt`\n",
+    }
+    run = repo.write(site("r.rst", **files)).run("mv", "a.txt", "a`b.txt")
+    assert (run.status, repo.read("docs/r.rst")) == (1, files["docs/r.rst"])
+    assert "docs/r.rst:4:12: the edit would break or change `../a.txt`" in run.out
+    assert repo.read("README.md") == "[t](a%60b.txt)\n"

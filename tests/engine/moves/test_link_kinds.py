@@ -3,7 +3,7 @@
 import json
 
 from moving import TEXT
-from repos import faults, site
+from repos import URL, faults, site
 
 
 def test_captions_headers_and_substitutions(repo, move):
@@ -139,3 +139,17 @@ def test_a_markdown_link_is_rewritten_only_where_restructuredtext_allows_a_link(
     )
     assert faults(repo.check("--fix")) == [("link-syntax", "docs/r.rst", 4)]
     assert repo.read("docs/r.rst") == "R\n=\n\n`the x API <a.md>`__ **[t](a.md)**\n"
+
+
+def test_extlinks_roles(repo):
+    conf = f'extlinks = {{"gh": ("{URL}/blob/main/%s", None), "py": ("{URL}/blob/main/src/%s.py", None)}}\n'
+    rst = "R\n=\n\n:gh:`src/a.py` :gh:`it <src/a.py#L1>` :py:`a` ``:gh:`src/a.py` x``\n"
+    pages = {"docs/r.rst": rst, "docs/m.md": "# M\n\n{gh}`src/a.py`\n"}
+    repo.write(site("m.md", "r.rst", conf=conf, **pages)).write({"src/a.py": TEXT})
+    assert repo.run("mv", "src/a.py", "src/b.py").status == 0
+    assert ":gh:`src/b.py` :gh:`it <src/b.py#L1>` :py:`b` ``:gh:`src/a.py`" in repo.read(
+        "docs/r.rst"
+    )
+    run = repo.run("mv", "src/b.py", "lib/")
+    assert (run.status, repo.read("docs/m.md")) == (1, "# M\n\n{gh}`lib/b.py`\n")
+    assert f"docs/r.rst:4:44: this role cannot give {URL}/blob/main/lib/b.py" in run.out

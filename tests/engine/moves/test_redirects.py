@@ -16,6 +16,7 @@ from repos import faults, site
         "title: &d /g/b\nredirects: &all  # rules\n  -   source: /x\n      destination: *d\n# End\n",
         "redirects: [{source: /x, destination: /g/b}]\n",
         "redirects: [empty.yml]\n",
+        "redirects: [\n]\n",
     ],
 )
 def test_a_fern_redirect_is_added_in_any_layout(repo, more):
@@ -100,3 +101,27 @@ def test_recipe_pages_that_a_new_setting_moves_need_redirects(repo):
     found = repo.check("--since", "HEAD")
     assert found == repo.check("--since", "HEAD", "--no-cache")
     assert "recipes/wren.md" in [f["target"] for f in found if f["rule"] == "redirect-missing"]
+
+
+@pytest.mark.parametrize(
+    "text", ["{a.md: b.md}\n", "{x.md: index.md, a.md: b.md}\n", "{\n  'a.md': b.md,\n}\n"]
+)
+def test_a_flow_style_redirect_is_removed_when_its_page_returns(repo, text):
+    repo.write(site("b.md")).write({"docs/redirects.yaml": text})
+    assert repo.run("mv", "docs/b.md", "docs/a.md").status == 0
+    redirects = yaml.safe_load(repo.read("docs/redirects.yaml"))
+    assert ("a.md" in redirects, redirects["b.md"], repo.check()) == (False, "a.md", [])
+
+
+def test_a_flow_style_fern_redirect_is_removed_when_its_page_returns(repo):
+    fern(repo, "redirects: [{source: /g/c, destination: /g/a}]\n")
+    assert repo.run("mv", "fern/g/a.mdx", "fern/g/c.mdx").status == 0
+    redirects = yaml.safe_load(repo.read("fern/docs.yml"))["redirects"]
+    assert redirects == [{"source": "/g/a", "destination": "/g/c"}]
+
+
+def test_a_fern_redirect_follows_its_page_through_a_swap(repo):
+    swap = "fern/g/a.mdx\tfern/g/b.mdx\nfern/g/b.mdx\tfern/g/a.mdx\n"
+    fern(repo, "redirects:\n- source: /x\n  destination: /g/a?t=1\n")
+    assert repo.write({"../swap.tsv": swap}).run("mv", "--from", "../swap.tsv").status == 0
+    assert repo.read("fern/docs.yml").endswith("destination: /g/b?t=1\n")
