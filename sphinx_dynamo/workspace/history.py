@@ -262,7 +262,7 @@ def _steps(git: Git, known: dict[str, Step]) -> list[Step]:
 
 
 def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step]:
-    options = (*_CHANGES, "--no-show-signature", "--format=%x01%H")
+    options = (*_CHANGES, "-c", "--no-show-signature", "--format=%x01%H")
     for entry in (git.ask("log", *options, *which, feed=feed) or "").split("\x01")[1:]:
         commit, _, changes = entry.partition("\0")
         step = _parse_step(commit, changes)
@@ -270,7 +270,8 @@ def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step
 
 
 def _parse_step(commit: str, raw: str) -> Step:
-    rows = re.findall(r" (\w+) (\w+) ([A-Z])\0([^\0]*)", raw)
+    """Reads `--raw` output. A merge has a status for each parent, and counts where they agree."""
+    rows = re.findall(r" (\w+) (\w+) ([A-Z])\3*\0([^\0]*)", raw)
     by_blob: dict[str, list[str]] = {}
     for _, new_blob, _, path in rows:
         by_blob.setdefault(new_blob, []).append(path)

@@ -24,7 +24,7 @@ def is_document(path: str) -> bool:
 def committed_renames(git: Git, commit: str, of_documents: bool) -> Renames:
     """The renames of a commit. `of_documents` leaves code out, which makes git much faster."""
     among = [f":(icase)*{suffix}" for suffix in _DOCUMENT_SUFFIXES if of_documents]
-    return _detect_renames(git, ["diff-tree", "-r", "--no-commit-id", commit, "--", *among])
+    return _detect_renames(git, ["diff-tree", "-r", f"{commit}^", commit, "--", *among])
 
 
 def uncommitted_renames(git: Git, files: set[str]) -> Renames:

@@ -87,7 +87,8 @@ class SideEffectCheck:
             if not is_inside or "\n" in new or element.is_tentative:
                 return None
             text = text[: first - start] + new + text[last - start :]
-        return element._replace(text=text) if text.strip() else None
+        is_erased = text != element.text and not text.strip()
+        return None if is_erased else element._replace(text=text)
 
 
 def _identity(element: Element) -> tuple[str, str]:

@@ -42,6 +42,7 @@ IN_A_LIST = "- Item\n\n  ```{note}\n  See `the\n  guide <b.md>`_ now.\n  More.\n
         ("a.md", "[`old()`](a.py)\n", "old", "new"),
         ("a.md", "# Run `old.sh`\n\n```sh\n./old.sh\n```\n", "old.sh", "new.sh"),
         ("a.md", "Get https://example.org/v1.2/x.\n", "1.2", "1.3"),
+        ("a.md", "[t](a.md) [u]()\n\n```{recipe-catalog}\n```\n", "a.md", "b.md"),
         ("a.md", TOCTREE, "b\n", ""),
         ("a.md", "# H\n\n## New\n\n[t](a.md)\n", "## New", "(old)=\n## New"),
         ("a.md", IN_A_LIST, "`the\n  guide <b.md>`_", "[the\n  guide](b.md)"),

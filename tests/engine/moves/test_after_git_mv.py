@@ -41,3 +41,14 @@ def test_a_fresh_mistake_is_not_blamed_on_old_moves(repo):
         repo.commit()
     repo.write({"b/p.md": TEXT.upper().strip() + "[t](README.md)\n"})
     assert faults(repo.check("--fix")) == [("link-missing", "b/p.md", 1)]
+
+
+def test_a_rename_made_in_a_merge_commit(repo):
+    repo.write({"README.md": "[t](old.md)\n", "old.md": TEXT}).commit()
+    repo.git("checkout", "--quiet", "-b", "topic")
+    repo.write({"topic.txt": "T\n"}).commit()
+    repo.git("checkout", "--quiet", "main")
+    repo.git("merge", "--quiet", "--no-ff", "--no-commit", "topic")
+    git_mv(repo, "old.md", "new.md")
+    repo.commit()
+    assert (repo.check("--fix"), repo.read("README.md")) == ([], "[t](new.md)\n")
