@@ -14,7 +14,7 @@ from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.parsing.python_symbols import python_symbols
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
-_IDENTIFIER = re.compile(r"(?:[A-Za-z_]\w*(?:\.|::))*([A-Za-z_]\w*)(\(\))?")
+_IDENTIFIER = re.compile(r"(?:[A-Za-z_]\w*(?:\.|::))*([A-Za-z_]\w*)(\(\))?", re.A)
 _CODE_SUFFIXES = frozenset((
     ".py", ".pyi", ".rs", ".go", ".c", ".h", ".cc", ".cpp", ".hpp", ".cu", ".cuh", ".java", ".kt",
     ".js", ".jsx", ".ts", ".tsx", ".rb", ".swift", ".cs",

@@ -136,7 +136,10 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                     yield name
             case ast.ImportFrom(_, aliases):
                 yield from (alias.asname or alias.name for alias in aliases)
-            case ast.Call(ast.Name("exec" | "globals")) if node not in only_read:
+            case ast.Call(ast.Name("globals")) if node not in only_read:
+                yield "*"
+            # In a function, or given a namespace, `exec` leaves the settings alone.
+            case ast.Call(ast.Name("exec"), [_]) if not isinstance(statement, ast.FunctionDef):
                 yield "*"
 
 

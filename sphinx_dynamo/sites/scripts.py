@@ -22,12 +22,14 @@ _MANY_TARGETS = 3
 
 
 class _Mentions(NamedTuple):
-    """Each maps a name to the first script that has it."""
+    """What a group of scripts names."""
 
     names: dict[str, str]
-    """Every file's or folder's own name, and the same after the name of its folder."""
+    """The first script with each name, alone and after the name of its folder."""
     listed_folders: set[str]
     """The folders whose files are named one by one."""
+    siblings: set[str]
+    """The folders that are named as `../NAME`."""
 
 
 def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | None:
@@ -47,6 +49,8 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
             script = own.names.get(name)
         if script:
             return _declarable(file, f"{script} names it, so a build may make it")
+        if twin := _copied_from_sibling(project, home, file, own):
+            return _declarable(file, f"{twin[0]} may copy it from {twin[1]}")
     absent = [folder for folder in paths.ancestors(files[0]) if not tree.kind(folder)]
     if not absent or project.history.had_folder(absent[-1]):
         return None
@@ -58,6 +62,17 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
             )
     reason = "that folder was never in the repository, so a build may fill it"
     return _declarable(folder, reason)._replace(fewest_targets=_MANY_TARGETS)
+
+
+def _copied_from_sibling(
+    project: Project, home: str, file: str, own: _Mentions
+) -> tuple[str, str] | None:
+    """A script and the same file in a folder beside the site that it names, as for a translation."""
+    for name in sorted(own.siblings) if home and paths.is_under(file, home) else ():
+        twin = paths.join(paths.parent(home), name + file.removeprefix(home))
+        if twin in project.tree.files:
+            return own.names[name], twin
+    return None
 
 
 def script_naming(project: Project, path: str) -> str | None:
@@ -72,7 +87,7 @@ def _declarable(place: str, reason: str) -> Doubt:
 @stored
 def _mentions(project: Project, home: str | None) -> _Mentions:
     """Of the scripts in and beside a site's folder; with None, of those for the whole project."""
-    found = _Mentions({}, set())
+    found = _Mentions({}, set(), set())
     for script in _scripts(project, home):
         with contextlib.suppress(InputError):
             content = project.tree.read_bytes(script)
@@ -81,6 +96,8 @@ def _mentions(project: Project, home: str | None) -> _Mentions:
                 parts = [part for part in word.split("/") if part.strip(".")]
                 for name in (*parts, *map("/".join, pairwise(parts))):
                     found.names.setdefault(name, script)
+                if parts and word.startswith(f"../{parts[0]}"):
+                    found.siblings.add(parts[0])
                 if len(parts) > 1 and paths.suffix(parts[-1]):
                     found.listed_folders.add(parts[-2])
     return found

@@ -15,7 +15,7 @@ from sphinx_dynamo.engine.moves.requests import Moves
 from sphinx_dynamo.engine.moves.settings_paths import is_followed, settings_links
 from sphinx_dynamo.engine.moves.sparse import require_checked_out
 from sphinx_dynamo.engine.policy import apply_settings
-from sphinx_dynamo.links.outcome import Resolved
+from sphinx_dynamo.links.outcome import Resolved, text_edits
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, Finding, InputError
@@ -96,13 +96,14 @@ class Plan:
         return Relinker(self._base, self._moves, planned)
 
     def _edits(self, resolved: list[Resolved], spell: Callable[..., str | None]) -> list[Edit]:
-        return [
-            link_edit(self._base, origin.file, link, new)._replace(
-                path=self._moves.after(origin.file)
-            )
-            for link, origin, outcome in resolved
-            if (new := spell(origin, link, outcome)) and new != link.target
-        ]
+        edits = []
+        for link, origin, outcome in resolved:
+            if (new := spell(origin, link, outcome)) and new != link.target:
+                edits += [
+                    link_edit(self._base, origin.file, link, new),
+                    *text_edits(link, origin.file, new),
+                ]
+        return [edit._replace(path=self._moves.after(edit.path)) for edit in edits]
 
     def _resolve_all(self) -> Iterator[Resolved]:
         docs, resolver = self._docs, Resolver(self._docs)

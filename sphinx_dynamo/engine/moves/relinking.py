@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from sphinx_dynamo.engine.moves.requests import Moves
+from sphinx_dynamo.links.lookup import INDEX_NAMES
 from sphinx_dynamo.links.outcome import ELSEWHERE, FOLDER, PAGE, Outcome
 from sphinx_dynamo.links.repairs import respell, route_for_every_page
-from sphinx_dynamo.links.resolver import INDEX_NAMES
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Route
 from sphinx_dynamo.model.document import Link, LinkKind

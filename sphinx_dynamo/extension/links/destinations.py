@@ -6,8 +6,8 @@ from sphinx_dynamo.extension.links.built_output import output_of
 from sphinx_dynamo.extension.links.built_site import BuiltSite
 from sphinx_dynamo.extension.links.publishing import NO_ADDRESS, PRIVATE, is_private
 from sphinx_dynamo.extension.state import Destination
+from sphinx_dynamo.links.lookup import SOURCE_SCHEME
 from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Outcome
-from sphinx_dynamo.links.resolver import SOURCE_SCHEME
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind

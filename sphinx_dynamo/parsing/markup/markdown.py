@@ -199,6 +199,8 @@ class MarkdownScanner:
             if span[0] < span[1]:
                 is_code = is_code or ("_" in text and " " not in text) or text.endswith("()")
                 self.inline_link(kind, span, text if is_code else "", last)
+                if match and match.lastindex == 1 and match[1].isalpha():
+                    out.amend_link(tentative=True)  # `<name>` is a blank to fill in
                 if kind == LinkKind.LINK and out.link_text(first + 1, text_end):
                     del out.code[code_before:]  # it is checked and mended with its link
             elif match and (text.strip() or kind == LinkKind.IMAGE):  # a badge may lead nowhere

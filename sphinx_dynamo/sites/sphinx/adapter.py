@@ -49,6 +49,7 @@ class SphinxAdapter(NamedTuple):
             docstring_files=partial(docstrings.files_with_links, site),
             docstring_labels=partial(docstrings.labels, site),
             labels=anchors.labels(site),
+            headings=anchors.headings(site),
             navigation=self._navigation,
             unknown=unknowns(site),
         )

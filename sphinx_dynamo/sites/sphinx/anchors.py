@@ -66,3 +66,9 @@ def labels(site: SphinxSources) -> dict[str, Label]:
         for label, text in names:
             found[label_key(label)] = Label(page, docutils_id(text))
     return found
+
+
+@table
+def headings(site: SphinxSources) -> dict[str, str]:
+    pages = pages_of(site).urls
+    return {docutils_id(h.text): page for page in pages for h in page_outline(site, page).headings}

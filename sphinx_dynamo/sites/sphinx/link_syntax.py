@@ -27,6 +27,8 @@ _REFERENCE_TYPES: dict[str, tuple[str, str]] = {
     LinkKind.REF: ("std:ref", "ref"),
     LinkKind.DOC: ("std:doc", "doc"),
 }
+_BESIDE_THE_SITE = re.compile(r"(?:_|projects|page|[a-z]{2}(?:[-_]\w{2})?/[^/]+)/")
+"""On Read the Docs: downloads, subprojects, and other languages and versions."""
 _TEMPLATE_FIELD = re.compile(r"\{\{\s*(uri|scheme|netloc|path|params|query|fragment)\s*\}\}")
 
 
@@ -83,11 +85,7 @@ class SphinxSyntax(LinkSyntax):
         name = url.removesuffix(".html")
         if prefix and any(map(self._redirects.matching, (name, paths.join(name, "index")))):
             return Served()
-        if (
-            prefix
-            and url.startswith(("_/", "projects/", "page/"))
-            and read_the_docs_file(site.project.tree)
-        ):
+        if prefix and _BESIDE_THE_SITE.match(url) and read_the_docs_file(site.project.tree):
             return Served(unknown=Unknown("Read the Docs serves it beside the site"))
         if prefix and outputs.is_other_version(url, site.project.tree, site.root):
             return Served(unknown=Unknown("it leads to another version of the site"))

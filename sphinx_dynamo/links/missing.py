@@ -1,0 +1,200 @@
+"""Decides what it means that a link's target is missing, and what to write in its place."""
+
+import re
+from typing import NamedTuple
+
+from sphinx_dynamo.links.faults import local_path, unresolved_name
+from sphinx_dynamo.links.outcome import (
+    ELSEWHERE,
+    LEFT_ALONE,
+    LEFT_TO_SPHINX,
+    NOWHERE,
+    Outcome,
+    fault,
+)
+from sphinx_dynamo.links.repairs import (
+    Repair,
+    find_repair,
+    respell,
+    route_for_every_page,
+    similar_name,
+)
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import URL_KINDS, Address, Route
+from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
+from sphinx_dynamo.model.finding import Doubt, Finding
+from sphinx_dynamo.model.hosting import HOST_PAGE
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
+from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.pages import generated_file
+
+_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
+
+
+def missing(
+    docs: Docs,
+    link: Link,
+    address: Address,
+    origin: Origin,
+    routes: list[Route],
+    site: SiteIndex,
+    prefix: str = "",
+) -> Outcome:
+    """The outcome of a link whose routes name nothing on `site`.
+
+    `prefix` is the site's own address, where the link starts with it.
+    """
+    if link.kind == LinkKind.TOCTREE and site.syntax.is_built_in(link, address.path):
+        return LEFT_TO_SPHINX  # `self` is in most sites, and needs no look at the history
+    files = [path for route in routes for path in route.candidates(address.path)]
+    return _MissingTarget(docs, link, address, origin, routes, site, prefix, files).outcome()
+
+
+class _MissingTarget(NamedTuple):
+    docs: Docs
+    link: Link
+    address: Address
+    origin: Origin
+    routes: list[Route]
+    site: SiteIndex
+    prefix: str
+    files: list[str]
+    """Every file that the link could name."""
+
+    def outcome(self) -> Outcome:
+        """The evidence counts in this order: a move, whatever else may provide the target, a
+        script that names it, and last a likeness to some other file."""
+        tree, syntax = self.docs.project.tree, self.site.syntax
+        unpublished = next((path for path in self.files if tree.kind(path) == "file"), None)
+        repair = None if unpublished else find_repair(self.docs, self.routes, self.address)
+        if repair and repair.is_move and repair.certain and not self._is_generated_instead(repair):
+            return self._repaired(repair, None) or self._fault(None, None)
+        if other := self._address_without_scheme() or self._name() or self._provided_elsewhere():
+            return other
+        if unpublished and syntax.tolerates_unpublished(self.link):
+            return LEFT_ALONE
+        if local := local_path(self.docs.project, self.link, self.address, self.origin):
+            return local
+        doubt = None if unpublished else syntax.doubt(self.address, self.prefix, self.files)
+        if repair and not (doubt and doubt.fewest_targets == 1):
+            return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
+        return self._redirected_away() or self._fault(unpublished, doubt)
+
+    @property
+    def _rule(self) -> str:
+        return "nav-missing" if self.link.kind == LinkKind.TOCTREE else "link-missing"
+
+    def _finding(self, problem: str, fix: str | None = None, certain: bool = False) -> Finding:
+        message = f"{' '.join(self.link.target.split())} {problem}"
+        return fault(self._rule, self.link, self.origin, message, fix, certain)
+
+    def _is_generated_instead(self, repair: Repair) -> bool:
+        """Whether a build makes the file at the link's path, whatever once moved away from it."""
+        tree = self.docs.project.tree
+        if tree.kind(repair.target) if repair.page_moved else tree.is_ignored(repair.target):
+            return False
+        return any(map(self.site.unknown.path, repair.route.candidates(self.address.path)))
+
+    def _address_without_scheme(self) -> Outcome | None:
+        target = self.link.target
+        is_mail = _MAIL_ADDRESS.fullmatch(target)
+        if self.link.kind not in CLICKABLE or not (is_mail or re.match(r"www\.[\w-]+\.", target)):
+            return None
+        scheme = "mailto:" if is_mail else "https://"
+        finding = self._finding(f"is read as a file, as it lacks {scheme}", scheme + target, True)
+        return Outcome(NOWHERE, finding=finding)
+
+    def _name(self) -> Outcome | None:
+        """The link may be a name that a build resolves, unless git shows a page that was there."""
+        link, name = self.link, self.address.path + self.address.tail
+        outcome = None if self.prefix else unresolved_name(self.site, link, name, self.origin)
+        if outcome and outcome.unknown and link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
+            last_deleted = self.docs.project.history.last_deleted
+            return None if any(last_deleted(file) is not None for file in self.files) else outcome
+        return outcome
+
+    def _provided_elsewhere(self) -> Outcome | None:
+        """The target may be the host's, a submodule's or a build's, though it is not ours."""
+        for route in self.routes:
+            for path in route.candidates(self.address.path):
+                if outcome := self._provider_of(path):
+                    return outcome._replace(named=path, route=route, address=self.address)
+        return None
+
+    def _provider_of(self, path: str) -> Outcome | None:
+        tree, site = self.docs.project.tree, self.site
+        if HOST_PAGE.fullmatch(path):
+            return LEFT_ALONE
+        submodule = next(
+            (folder for folder in tree.submodules if paths.is_under(path, folder)), None
+        )
+        if submodule and not tree.files_on_disk(submodule):
+            unknown: Unknown | None = Unknown(f"the submodule {submodule} is not checked out")
+        elif site is not self.docs.host:
+            unknown = site.unknown.path(path)
+        elif self.link.kind in URL_KINDS and tree.is_ignored(path):
+            message = f"git ignores {path}, so readers do not get it; commit it, or drop the link"
+            return Outcome(ELSEWHERE, finding=fault(self._rule, self.link, self.origin, message))
+        else:
+            unknown = generated_file(tree, site.settings, path)
+        return Outcome(ELSEWHERE, unknown=unknown) if unknown else None
+
+    def _repaired(self, repair: Repair, doubt: Doubt | None) -> Outcome | None:
+        fix = self._spell(repair)
+        if not (fix or repair.is_move):
+            return None
+        finding = self._finding(repair.reason, fix, repair.certain)
+        if repair.is_move and finding.rule == "link-missing":
+            finding = finding._replace(rule="link-moved")
+        if repair.certain:
+            return Outcome(NOWHERE, repair.target, finding=finding)
+        return Outcome(NOWHERE, finding=finding._replace(doubt=doubt))
+
+    def _spell(self, repair: Repair) -> str | None:
+        link, address, site, route = self.link, self.address, self.site, repair.route
+        if repair.fragment and not address.fragment and address.is_url:
+            address = address._replace(tail=f"{address.tail}#{repair.fragment}")
+        page, tree = site.page_at(repair.target), self.docs.project.tree
+        if site.syntax.reads_as_url(link, address) and not page:
+            return None
+        if repair.page_moved:
+            route = route_for_every_page(tree, route, link, self.origin, site.root) or route
+        return respell(link, self.origin, address, route, repair.target, bool(page))
+
+    def _redirected_away(self) -> Outcome | None:
+        """A page that now lives on another site: its redirect names the URL to link to."""
+        for url in filter(None, map(self.site.urls.of_path, self.files)):
+            hops = self.site.redirects.follow(url).hops
+            if hops and "://" in (new := hops[-1].written_destination):
+                place, is_url = hops[0].place, self.link.kind in CLICKABLE
+                fix = new + ("" if "#" in new else self.address.tail) if is_url else None
+                problem = f"moved to {new}, says {place.path}:{place.line}"
+                return Outcome(NOWHERE, finding=self._finding(problem, fix, certain=True))
+        return None
+
+    def _fault(self, unpublished: str | None, doubt: Doubt | None) -> Outcome:
+        link, address, syntax = self.link, self.address, self.site.syntax
+        if not (self.prefix or syntax.reads_as_url(link, address)):
+            finding = self._finding(self._why_no_file(unpublished))
+        elif near := syntax.similar_url(link, address, self.origin, self.prefix):
+            host = "".join(re.findall(r"^\w+://[^/]+", self.prefix))
+            fix = host + near + ("" if "#" in near else address.tail)
+            finding = self._finding(f"is no URL of the site; did you mean {near}?", fix)
+            doubt = doubt if self.prefix else None  # so near a miss is meant for this site
+        else:
+            finding = self._finding("is no URL of the site")
+        return Outcome(NOWHERE, finding=finding._replace(doubt=doubt))
+
+    def _why_no_file(self, unpublished: str | None) -> str:
+        tree, files = self.docs.project.tree, self.files
+        if paths.is_outside(tree.real(files[0])):
+            return "leads out of the repository"
+        if unpublished:
+            return f"names {unpublished}, which is not a page of the site"
+        if symlink := next((path for path in files if path in tree.symlinks), None):
+            return f"names the symlink {symlink}, whose target is gone"
+        near = next(filter(None, (similar_name(tree, path) for path in files)), None)
+        is_plain = len(files) == 1 and files[0] != " ".join(self.link.target.split())
+        problem = f"does not exist (no {files[0]})" if is_plain else "does not exist"
+        return f"{problem}; did you mean {near}?" if near else problem

@@ -1,0 +1,25 @@
+"""Link text that spells its target follows the target."""
+
+import pytest
+
+TEXT = "Some text that git can follow.\n"
+
+
+@pytest.mark.parametrize("command", ["mv", "--fix"])
+def test_text_follows_a_move(repo, command):
+    links = "[docs/old/a.md](docs/old/a.md) [`a.md`](docs/old/a.md#top) [old/a.md](./docs/old/a.md) [a](docs/old/a.md)\n"
+    repo.write({"README.md": links, "docs/old/a.md": TEXT, "docs/new/keep": ""}).commit()
+    if command == "mv":
+        repo.run("mv", "docs/old/a.md", "docs/new/b.md")
+    else:
+        repo.git("mv", "docs/old/a.md", "docs/new/b.md")
+        repo.run("check", "--fix")
+    assert repo.read("README.md") == (
+        "[docs/new/b.md](docs/new/b.md) [`b.md`](docs/new/b.md#top) [new/b.md](./docs/new/b.md) [a](docs/new/b.md)\n"
+    )
+
+
+def test_text_from_the_repositorys_root_stays_when_only_the_page_moves(repo):
+    repo.write({"docs/a.md": "[src/app.py](../src/app.py)\n", "src/app.py": TEXT}).commit()
+    repo.run("mv", "docs/a.md", "docs/deep/a.md")
+    assert repo.read("docs/deep/a.md") == "[src/app.py](../../src/app.py)\n"
