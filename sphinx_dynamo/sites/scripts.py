@@ -67,7 +67,7 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
 def _copied_from_sibling(
     project: Project, home: str, file: str, own: _Mentions
 ) -> tuple[str, str] | None:
-    """A script and the same file in a folder beside the site that it names, as for a translation."""
+    """A script, and the same file in a folder beside the site which that script names."""
     for name in sorted(own.siblings) if home and paths.is_under(file, home) else ():
         twin = paths.join(paths.parent(home), name + file.removeprefix(home))
         if twin in project.tree.files:
