@@ -84,6 +84,16 @@ class History(NamedTuple):
         """Whether any file was ever deleted from a folder, or moved out of it."""
         return folder in _deleted_below(self.tree)
 
+    def deleted_files(self) -> Iterable[str]:
+        """Every path that a file has left. Another may be there now."""
+        return _deletions(self.tree)
+
+    def deleting_commit(self, path: str) -> str | None:
+        """The last commit that took a file from this path or folder; empty if uncommitted."""
+        files = [path] if path in _deletions(self.tree) else _deleted_below(self.tree).get(path, ())
+        step = min((_deletions(self.tree)[file][0] for file in files), default=None)
+        return None if step is None else _log(self.tree)[step].commit
+
     def earlier_paths(self, path: str) -> Iterator[tuple[str, int, Move]]:
         """Each path that a file had, newest first, with the step and the move that left it."""
         step = 0

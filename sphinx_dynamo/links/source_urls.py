@@ -1,0 +1,92 @@
+"""The URLs of this repository's pages and sites that stand in code, manifests and templates."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from sphinx_dynamo.links.resolver import Resolver
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.site_index import Origin
+from sphinx_dynamo.parsing.markup.scan import DIALECTS, dialect_of
+from sphinx_dynamo.parsing.past import is_release_record
+from sphinx_dynamo.project import is_fixture
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.workspace.cache import stored
+from sphinx_dynamo.workspace.search import lines_holding
+from sphinx_dynamo.workspace.tree import Tree
+from sphinx_dynamo.workspace.working_tree import WorkingTree
+
+_SKIPPED = (
+    *(f"*{suffix}" for suffix in (*DIALECTS, ".ipynb", ".po", ".pot", ".svg", ".png", ".jpg")),
+    *("*.lock", "*-lock.*", "*.min.js", "*.patch", "*.diff"),
+    *(f"{above}{folder}/*" for above in ("", "*/") for folder in ("tests", "vendor")),
+)
+_URL = re.compile(r"https?://[\w.:-]++/(?:[\w./#?=&~+-]|%[0-9A-F]{2})*+")
+_FILLED_IN = re.compile(r"""[{$%<*@]|\\\.|\[[^\]]|["'`]\s*+\+|(?<=[/_#-])["']\s*+f?["']""")
+"""What follows a URL that is only the start of one."""
+_LISTS_OLD_URLS = re.compile(r"redirect|sitemap|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$", re.I)
+
+
+def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Origin, Link]]:
+    """A file is read if git's index has such a URL in it; with `search_now`, if the disk has.
+
+    Searching the disk on every run would take longer than all the rest of a cached check.
+    """
+    project, resolver = docs.project, Resolver(docs)
+    urls = _search(project.disk, is_staged=False) if search_now else _stored_search(project.disk)
+    files = {file for url, found in urls.items() if _is_about_docs(resolver, url) for file in found}
+    for site in (*docs.sites, docs.host) if files else ():
+        # A file that a setting names, such as the baseline, lists old URLs on purpose.
+        files -= {value for value in site.settings if isinstance(value, str)}
+        files -= {site.config_file, *site.pages}
+        files -= {file for file, _ in site.configuration().links}
+    return [
+        (Origin(file), link)
+        for file in sorted(files)
+        if project.tree.is_listed(file) and not project.is_excluded(file)
+        for link in _urls_in(project.tree, file)
+        if _is_about_docs(resolver, link.target)
+    ]
+
+
+@stored
+def _stored_search(tree: WorkingTree) -> Mapping[str, list[str]]:
+    tree.listing()
+    return _search(tree, is_staged=True)
+
+
+def _search(tree: WorkingTree, is_staged: bool) -> dict[str, list[str]]:
+    """The files in which each URL stands."""
+    urls: dict[str, list[str]] = {}
+    for file, line in lines_holding(tree, "://", _SKIPPED, is_staged):
+        if not (is_fixture(file) or _LISTS_OLD_URLS.search(file) or is_release_record(file)):
+            for url in _URL.findall(line):
+                urls.setdefault(url.rstrip(".?"), []).append(file)
+    return urls
+
+
+def _is_about_docs(resolver: Resolver, url: str) -> bool:
+    if prefix := resolver.hosting and resolver.hosting.own_prefix(url):
+        path = re.split("[#?]", url[len(prefix) :])[0]
+        roots = (site.root for site in resolver.sites if site.root)
+        return bool(dialect_of(path)) or any(paths.is_under(path, root) for root in roots)
+    return any(site.syntax.own_prefix(url) for site in resolver.sites)
+
+
+@stored
+def _urls_in(tree: Tree, file: str) -> list[Link]:
+    try:
+        return list(_urls(re.sub(r"\r\n?", "\n", tree.read_text(file))))
+    except InputError:
+        return []  # source code may be in any encoding, and is no page
+
+
+def _urls(text: str) -> Iterator[Link]:
+    line, line_start, counted = 1, 0, 0
+    for match in _URL.finditer(text):
+        if breaks := text.count("\n", counted, match.start()):
+            line, line_start = line + breaks, text.rfind("\n", 0, match.start()) + 1
+        counted = match.start()
+        if not _FILLED_IN.match(text, match.end()) and not match[0].endswith("..."):
+            yield Link(LinkKind.URL, match[0].rstrip(".?"), line, counted - line_start + 1)

@@ -1,0 +1,25 @@
+"""Lets git find the few files that hold some text, so that the others are never opened here."""
+
+from sphinx_dynamo.workspace.cache import fact
+from sphinx_dynamo.workspace.working_tree import WorkingTree
+
+_GREP = ("grep", "-I", "-z", "-F", "--no-color", "--no-recurse-submodules")
+_PLAIN_LINES = ("--no-line-number", "--no-column")
+
+
+@fact
+def files_holding(tree: WorkingTree, texts: tuple[str, ...]) -> list[str]:
+    """The text files that hold any of the texts."""
+    if tree.git is None:
+        return []
+    patterns = [part for text in texts for part in ("-e", text)]
+    return (tree.git.ask(*_GREP, "--untracked", "-l", *patterns) or "").split("\0")[:-1]
+
+
+def lines_holding(
+    tree: WorkingTree, text: str, skipped: tuple[str, ...], is_staged: bool
+) -> list[tuple[str, str]]:
+    """Each (file, line) that holds a text, on disk or as staged. `skipped` has globs of files."""
+    where, others = "--cached" if is_staged else "--untracked", [f":!{glob}" for glob in skipped]
+    rows = tree.git and tree.git.ask(*_GREP, *_PLAIN_LINES, where, "-e", text, "--", *others)
+    return [row.partition("\0")[::2] for row in (rows or "").split("\n")]
