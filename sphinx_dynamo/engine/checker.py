@@ -17,6 +17,8 @@ from sphinx_dynamo.workspace.cache_file import CacheFile
 from sphinx_dynamo.workspace.git import Git, git_problems
 lazy from sphinx_dynamo.engine.prefetch import prefetch
 
+_NEED_HISTORY = ("path-moved", "path-missing", "source-lines")
+
 
 class Report(NamedTuple):
     """What a check found."""
@@ -113,6 +115,8 @@ class Checker:
 
     def can_find(self, entry: baseline.Known) -> bool:
         """Whether this checker could find a baseline entry's fault again. Other entries stay."""
+        if entry.rule in _NEED_HISTORY and self.tree.git and self.tree.git.shallow_ends:
+            return False
         has_since = self._since or any(site.settings.since for site in self.docs.sites)
         is_there = entry.path not in self.tree.absent
         return not entry.build and is_there and bool(has_since or entry.rule != "redirect-missing")

@@ -12,6 +12,7 @@ lazy from multiprocessing.connection import Connection
 
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.engine.results import source_results
+from sphinx_dynamo.links.source_urls import links_in_source_files
 from sphinx_dynamo.links.sources import other_sources, site_sources, summary
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.site_index import Source
@@ -73,5 +74,6 @@ def _work(docs: Docs, sources: list[Source], cache_file: CacheFile, sender: Conn
             links_in_catalogs(docs)
         for site in docs.sites:
             published_at(docs.project, site, base_commit(docs, site))
+        links_in_source_files(docs)
         _read(docs, sources, lambda: None)
         sender.send_bytes(cache_file.export())

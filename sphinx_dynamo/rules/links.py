@@ -57,9 +57,10 @@ declare(
 declare(
     "source-lines",
     ERROR,
-    "A line range that the file does not have.",
+    "A line range that the file does not have. A warning where its lines have moved.",
     example="`app.py#L40-L52`, where the file has 30 lines.",
     fix="Correct the range, or name the function: `source:app.py#main`.",
+    is_occasional=True,
 )
 declare(
     "source-symbol",

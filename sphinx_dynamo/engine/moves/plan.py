@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from sphinx_dynamo.engine.all_links import all_links
 from sphinx_dynamo.engine.baseline import baseline_text, read_baseline, renamed
 from sphinx_dynamo.engine.edits.apply import apply_edits, apply_fixes, link_edit
+from sphinx_dynamo.engine.moves.code_paths import code_path_edits
 from sphinx_dynamo.engine.moves.extlinks import extlinks
 from sphinx_dynamo.engine.moves.ignore_rules import ignore_rule_edits, require_still_ignored
 from sphinx_dynamo.engine.moves.page_settings import page_setting_edits
@@ -17,6 +18,7 @@ from sphinx_dynamo.engine.moves.sparse import require_checked_out
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.links.outcome import Resolved, text_edits
 from sphinx_dynamo.links.resolver import Resolver
+from sphinx_dynamo.links.source_urls import links_in_source_files
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, Finding, InputError
 from sphinx_dynamo.model.site_index import SiteIndex
@@ -42,7 +44,7 @@ class Plan:
         """A message for each link that cannot be rewritten safely."""
         self.lost: list[Finding] = []
         """Pages that the move unpublishes, with nowhere to redirect them to."""
-        edits = self._link_edits()
+        edits = self._link_edits() + code_path_edits(docs, moves)
         others = [edit for site in self._sphinx_sites for edit in page_setting_edits(site, moves)]
         others += ignore_rule_edits(self._base, moves)
         skipped = apply_fixes(self.tree, ((edit,) for edit in edits + others))
@@ -108,6 +110,8 @@ class Plan:
     def _resolve_all(self) -> Iterator[Resolved]:
         docs, resolver = self._docs, Resolver(self._docs)
         yield from all_links(docs)
+        for origin, link in links_in_source_files(docs, search_now=True):
+            yield Resolved(link, origin, resolver.resolve(link, origin))
         conf_files = dict.fromkeys(site.sources.conf.path for site in self._sphinx_sites)
         for origin, link in settings_links(self._base, conf_files):
             outcome = resolver.resolve(link, origin)
