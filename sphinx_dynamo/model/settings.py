@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import LEVELS
 from sphinx_dynamo.model.hosting import web_address
+from sphinx_dynamo.model.pins import Pin, read_pins
 from sphinx_dynamo.model.spelling import did_you_mean
 
 SETTINGS_FILE = "sphinx-dynamo.toml"
@@ -139,6 +140,10 @@ class Settings(NamedTuple):
     baseline: Annotated[
         str, About(_path, "The file of known findings that do not fail.", f"`{BASELINE_FILE}`")
     ] = BASELINE_FILE
+    pins: Annotated[
+        tuple[Pin, ...],
+        About(read_pins, "Versions that pages repeat; see [Releasing](releasing.md).", "none"),
+    ] = ()
     suppressed: tuple[str, ...] = ()
     """Not a setting of its own: the rules that Sphinx's `suppress_warnings` names, or `*`."""
 
