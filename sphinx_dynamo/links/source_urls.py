@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import InputError
@@ -33,9 +32,9 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
 
     Searching the disk on every run would take longer than all the rest of a cached check.
     """
-    project, resolver = docs.project, Resolver(docs)
+    project = docs.project
     urls = _search(project.disk, is_staged=False) if search_now else _stored_search(project.disk)
-    files = {file for url, found in urls.items() if _is_about_docs(resolver, url) for file in found}
+    files = {file for url, found in urls.items() if _is_about_docs(docs, url) for file in found}
     for site in (*docs.sites, docs.host) if files else ():
         # A file that a setting names, such as the baseline, lists old URLs on purpose.
         files -= {value for value in site.settings if isinstance(value, str)}
@@ -46,7 +45,7 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
         for file in sorted(files)
         if project.tree.is_listed(file) and not project.is_excluded(file)
         for link in _urls_in(project.tree, file)
-        if _is_about_docs(resolver, link.target)
+        if _is_about_docs(docs, link.target)
     ]
 
 
@@ -66,12 +65,13 @@ def _search(tree: WorkingTree, is_staged: bool) -> dict[str, list[str]]:
     return urls
 
 
-def _is_about_docs(resolver: Resolver, url: str) -> bool:
-    if prefix := resolver.hosting and resolver.hosting.own_prefix(url):
+def _is_about_docs(docs: Docs, url: str) -> bool:
+    hosting = docs.project.hosting
+    if prefix := hosting and hosting.own_prefix(url):
         path = re.split("[#?]", url[len(prefix) :])[0]
-        roots = (site.root for site in resolver.sites if site.root)
+        roots = (site.root for site in docs.sites if site.root)
         return bool(dialect_of(path)) or any(paths.is_under(path, root) for root in roots)
-    return any(site.syntax.own_prefix(url) for site in resolver.sites)
+    return any(site.syntax.own_prefix(url) for site in docs.sites)
 
 
 @stored

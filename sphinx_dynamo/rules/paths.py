@@ -55,10 +55,10 @@ def drifted_lines(docs: Docs, source: ResolvedSource) -> Iterator[Finding]:
 @whole_project
 def urls_in_source_files(docs: Docs) -> Iterator[Finding]:
     """An error if the URL was written, or its page went, after `since`; otherwise a warning."""
-    resolver, history = Resolver(docs), docs.project.history
+    resolver, history, hosting = Resolver(docs), docs.project.history, docs.project.hosting
     for origin, link in links_in_source_files(docs):
         if finding := resolver.resolve(link, origin).finding:
-            prefix = resolver.hosting and resolver.hosting.own_prefix(link.target)
+            prefix = hosting and hosting.own_prefix(link.target)
             page = link.target.removeprefix(prefix or "").partition("#")[0]
             commit = None if docs.project.tree.is_listed(page) else history.deleting_commit(page)
             base = _base(docs, origin.file) or head(history.tree)[0]
