@@ -100,7 +100,7 @@ class Cache:
                 if value != facts[number]:
                     changed.append(number)
                 facts[number] = self.values[number] = value
-        doubted = [reader for number in changed for reader in self._readers_of(number)]
+        doubted = list({reader for number in changed for reader in self._readers_of(number)})
         for reader in doubted:
             states[reader] = STALE
         for number in doubted:
