@@ -37,9 +37,9 @@ class Meaning(NamedTuple):
 
     def respell(self, word: str, target: str) -> str:
         """How to write `target` in the style of `word`, from where the folder is afterwards."""
-        new = paths.relative(target, self.folder.after)
-        if new == paths.join(".", word):
+        if paths.join(self.folder.after, word) == target:
             return word
+        new = paths.relative(target, self.folder.after)
         if word.startswith("./") and not new.startswith("../") and new != ".":
             new = f"./{new}"
         return f"{new}/" if word.endswith("/") else new
@@ -88,6 +88,7 @@ class _Shell:
         self.carried = self.starts
         """Where earlier blocks may have left the reader."""
         self.is_other_revision = False
+        self.has_other_clone = any(w.role is Role.CLONE and not self._is_ours(w) for w in words)
 
     def read(self, word: PathWord) -> PathUse | None:
         if word.code is not self.code:
@@ -95,6 +96,9 @@ class _Shell:
                 left = self.entered[()]
                 self.carried = left and list(dict.fromkeys((*left, *self.starts)))
             self.code, self.entered = word.code, {}
+        if not (self.carried or self.has_other_clone) and word.text.strip("./").count("/") > 1:
+            # So long a path is hardly ours by chance: the reader is in a copy of the repository.
+            self.carried = self.starts if self.layout.is_known(paths.join("", word.text)) else []
         if word.role is Role.CLONE and self._is_ours(word):
             self.names.add(paths.name(word.text).lower())
         elif word.role is Role.CHECK_OUT and self._folders(word):

@@ -28,6 +28,8 @@ SAMPLES = {
     "python.md": '```python\nrun("examples/«agg»/launch.sh")\n```',
     "cd.md": "```sh\ncd examples\nsh «agg»/launch.sh\ncd «agg» && ./launch.sh\n```",
     "cd-carried.md": "```sh\ncd examples\n```\n\nThen:\n\n```sh\nsh «agg»/launch.sh\n```",
+    "cd-away.md": "```sh\ncd /work\n```\n\n`examples/agg`\n\n```sh\nsh examples/«agg»/launch.sh\n```",
+    "roundabout.md": "`../examples/../examples/keep.sh` `examples/«agg»`",
     "subshell.md": "```sh\n(cd /opt && sh examples/agg/launch.sh)\nsh examples/«agg»/launch.sh\n```",
     "own-clone.md": "```sh\ngit clone https://github.com/acme/widgets.git\ncd widgets/examples/«agg»\n```",
     "variable.md": "```sh\nsh $WIDGETS_HOME/examples/«agg»/launch.sh $OTHER/examples/agg/launch.sh\n```",
