@@ -80,6 +80,15 @@ class Repo:
         self.git("commit", "--quiet", "--allow-empty", "--message", "Change")
         return self.git("rev-parse", "HEAD")
 
+    def publish(self):
+        """Commit, and make that commit the remote's default branch."""
+        self.git("update-ref", "refs/remotes/origin/main", self.commit())
+        return self
+
+    def remove(self, *names):
+        self.git("rm", "-rfq", *names)
+        return self
+
     def run(self, *arguments, cwd=""):
         """The command line, in this process."""
         from sphinx_dynamo.cli.main import main
@@ -124,3 +133,21 @@ def site(*pages, conf="", **files):
     titled = {f"docs/{page}": f"# {page}\n\nThe text of {page}.\n" for page in pages}
     index = f"# Home\n\n```{{toctree}}\n{entries}```\n"
     return {"docs/conf.py": CONF + conf, "docs/index.md": index, **titled, **files}
+
+
+def prose(topic, sentences=6):
+    """Paragraphs that share no run of three words with those of another topic."""
+    return "".join(
+        f"On {topic} {n} we {topic} more {topic}{n} today.\n\n" for n in range(sentences)
+    )
+
+
+def fern_site(*pages, url="acme.docs.buildwithfern.com", more="", **files):
+    """A Fern site that serves `fern/pages/NAME.mdx` at `/NAME` for each of `pages`."""
+    entries = "".join(f"  - page: {page}\n    path: pages/{page}.mdx\n" for page in pages)
+    return {
+        "fern/fern.config.json": '{"organization": "acme", "version": "5.131.1"}\n',
+        "fern/docs.yml": f"instances:\n  - url: {url}\nnavigation:\n{entries}{more}",
+        **{f"fern/pages/{page}.mdx": prose(page) for page in pages},
+        **files,
+    }

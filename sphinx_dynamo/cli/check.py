@@ -29,6 +29,7 @@ def declare(commands: Commands) -> None:
         "run every rule over the repository, with no build",
         "check",
         "check --fix",
+        "check --new-only",
         "check --since v1.0 --format github",
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these")
@@ -39,6 +40,7 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--unsafe-fixes", action="store_true", help="count guesses as fixes too")
     parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
     parser.add_argument("--since", metavar="REF", help="its published pages must still answer")
+    parser.add_argument("--new-only", action="store_true", help="leave out the faults that REF had")
     parser.add_argument("--staged", action="store_true", help="treat untracked files as absent")
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
     parser.add_argument("--verbose", "-v", action="store_true", help="list what was not checked")
@@ -51,6 +53,8 @@ def run(options: Namespace) -> int:
     if options.unsafe_fixes and not (options.fix or options.diff):
         raise UsageError("--unsafe-fixes goes with --fix or --diff")
     edits_baseline = options.update_baseline or options.prune_baseline
+    if options.new_only and edits_baseline:
+        raise UsageError("--new-only does without a baseline, so it cannot change one")
     writes = (options.fix or edits_baseline) and not options.diff
     with open_checker(options, writes) as checker:
         is_wanted = _selection(checker.tree, options.paths)
@@ -107,4 +111,6 @@ def _print(report: Report, options: Namespace, fixed: int, limits: list[str]) ->
     sentences.append(summary(report.findings))
     if report.known:
         sentences.append(f"{report.known} known from the baseline.")
+    if report.older:
+        sentences.append(f"{count_of(report.older, 'older fault')} left out.")
     print(*sentences, *coverage(report.verified, report.unchecked, options.verbose), *limits)

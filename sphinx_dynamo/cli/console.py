@@ -33,6 +33,7 @@ def open_checker(options: Namespace, writes: bool = False) -> Iterator[Checker]:
             tree.root,
             since=stated.get("since"),
             use_cache=not stated.get("no_cache"),
+            new_only=stated.get("new_only", False),
             tracked_only=stated.get("staged", False),
             trusts_guesses=stated.get("unsafe_fixes", False),
             git=None if writes else git,

@@ -13,7 +13,19 @@ from sphinx_dynamo.model.finding import ERROR, InputError, UsageError
 from sphinx_dynamo.workspace.git import Git
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
-COMMANDS = ("check", "mv", "urls", "generate", "resume", "new", "schema", "rules")
+COMMANDS = (
+    "check",
+    "mv",
+    "diff",
+    "urls",
+    "tree",
+    "redirects",
+    "generate",
+    "resume",
+    "new",
+    "schema",
+    "rules",
+)
 """Each is a module of this package, whose `declare` adds the command."""
 
 

@@ -145,12 +145,7 @@ def without(entries: Iterable[Known], unused: Iterable[Known]) -> list[Known]:
 
 def current_entries(project: Project, path: str) -> list[Known]:
     """The baseline, with the files that moved since it was recorded under their new paths."""
-
-    def follow(file: str) -> str:
-        move = None if project.tree.is_listed(file) else project.history.trace(file)
-        return move.path if move else file
-
-    return renamed(read_baseline(project.tree, path), follow)
+    return renamed(read_baseline(project.tree, path), project.history.path_now)
 
 
 def stale_findings(tree: Tree, path: str, entries: list[Known]) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from sphinx_dynamo.engine import baseline
-from sphinx_dynamo.engine.generated_pages import recipe_pages
+from sphinx_dynamo.engine.generated_pages import recipe_pages, sites_of
 from sphinx_dynamo.engine.policy import apply_settings, unknown_rules
 from sphinx_dynamo.engine.results import Results, all_results
 from sphinx_dynamo.model.finding import FIX_ONLY, WARNING, Finding, InputError, Unchecked, Verified
@@ -15,6 +15,7 @@ from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.cache_file import CacheFile
 from sphinx_dynamo.workspace.git import Git, git_problems
+lazy from sphinx_dynamo.engine.base_state import only_new
 lazy from sphinx_dynamo.engine.prefetch import prefetch
 
 _NEED_HISTORY = ("path-moved", "path-missing", "source-lines")
@@ -29,6 +30,8 @@ class Report(NamedTuple):
     """How many a baseline excuses."""
     unchecked: list[Unchecked]
     verified: list[Verified]
+    older: int = 0
+    """How many were left out because the base commit had them too."""
 
     def only(self, is_wanted: Callable[[str], bool]) -> Report:
         """The part that is about the wanted paths."""
@@ -51,14 +54,16 @@ class Checker:
         since: str | None = None,
         use_cache: bool = True,
         tracked_only: bool = False,
+        new_only: bool = False,
         trusts_guesses: bool = False,
         git: Git | None = None,
     ) -> None:
         """`git` is the repository of `folder`, if the caller has found it already.
 
-        With `trusts_guesses`, a report gives each guess as a fix to write.
+        With `trusts_guesses`, a report gives each guess as a fix to write. With `new_only`, it
+        leaves out the findings that the base commit had.
         """
-        self._trusts_guesses = trusts_guesses
+        self._trusts_guesses, self._new_only = trusts_guesses, new_only
         self.tree, self._since = open_tree(folder, git, tracked_only), since
         self._cache_file = CacheFile(self.tree, "check" if use_cache else None)
         self.warnings = [] if self.tree.git else git_problems(self.tree.root)
@@ -109,9 +114,12 @@ class Checker:
             mended = baseline.stale_findings(self.tree, path, list(filter(self.can_find, stale)))
             reported += new + apply_settings(mended, docs.project.settings)
         reported.sort(key=lambda finding: (*finding[1:4], finding.rule))
+        every = reported
+        reported = only_new(docs, reported) if self._new_only else reported
+        older = len(every) - len(reported)
         if self._trusts_guesses:
             reported = [f._replace(edits=f.edits or f.unsafe_edits) for f in reported]
-        return Report(reported, known, results.unchecked, results.verified)
+        return Report(reported, known, results.unchecked, results.verified, older)
 
     def can_find(self, entry: baseline.Known) -> bool:
         """Whether this checker could find a baseline entry's fault again. Other entries stay."""
@@ -126,7 +134,7 @@ class Checker:
 def load_docs(project: Project, since: str | None = None) -> tuple[Docs, list[Finding]]:
     """The sites of a project, and the faults of its settings."""
     tree, found = project.tree, find_sites(project, recipe_pages)
-    docs = Docs(found.project, found.adapters, since)
+    docs = Docs(found.project, found.adapters, since, None, sites_of)
     problems = [*read_settings(tree)[1], *unknown_rules(project.settings, tree), *found.problems]
     for site in docs.sites:
         problems += unknown_rules(site.settings, tree, site.config_file)

@@ -5,12 +5,21 @@ import contextlib
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.settings import CATALOG_SETTINGS, Settings
+from sphinx_dynamo.model.site_index import Adapter
 from sphinx_dynamo.parsing.settings import read_settings, with_conf
+from sphinx_dynamo.project import Project
+from sphinx_dynamo.sites.discovery import find_sites
 from sphinx_dynamo.workspace.cache import query
 from sphinx_dynamo.workspace.tree import CommitTree, Tree
 lazy from sphinx_dynamo.catalog.pages import generated_pages
 lazy from sphinx_dynamo.parsing.conf import read_conf_or_nothing
 lazy from sphinx_dynamo.sites.sphinx.sources import SphinxSources
+
+
+@query
+def sites_of(project: Project) -> tuple[Adapter, ...]:
+    """The sites of any tree, with their generated pages."""
+    return find_sites(project, recipe_pages).adapters
 
 
 @query

@@ -18,7 +18,7 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.site_index import Source
 from sphinx_dynamo.rules.catalog import links_in_catalogs
 from sphinx_dynamo.sites.docs import Docs
-from sphinx_dynamo.sites.published import base_commit, published_at
+from sphinx_dynamo.sites.published import base_commit, earlier_self
 from sphinx_dynamo.workspace.cache_file import CacheFile
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
@@ -73,7 +73,8 @@ def _work(docs: Docs, sources: list[Source], cache_file: CacheFile, sender: Conn
             check_catalogs(docs.project, [])
             links_in_catalogs(docs)
         for site in docs.sites:
-            published_at(docs.project, site, base_commit(docs, site))
+            if (base := base_commit(docs, site)) and docs.project.disk.differing_files(base):
+                earlier_self(docs, site, base).published()
         links_in_source_files(docs)
         _read(docs, sources, lambda: None)
         sender.send_bytes(cache_file.export())

@@ -6,6 +6,7 @@ from sphinx.config import Config
 from sphinx_dynamo.extension.catalog.setup import setup_catalog
 from sphinx_dynamo.extension.configuration import setup_configuration
 from sphinx_dynamo.extension.links.checking import setup_checking
+from sphinx_dynamo.extension.links.heading_redirects import setup_heading_redirects
 from sphinx_dynamo.extension.links.reading import setup_reading
 from sphinx_dynamo.extension.matrix.setup import setup_matrix
 from sphinx_dynamo.extension.state import setup_state
@@ -22,6 +23,7 @@ def setup_extension(app: Sphinx) -> None:
     setup_state(app)
     setup_reading(app)
     setup_checking(app)
+    setup_heading_redirects(app)
     setup_catalog(app)
     setup_matrix(app)
     setup_translation(app)

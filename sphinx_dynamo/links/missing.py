@@ -144,7 +144,9 @@ class _MissingTarget(NamedTuple):
         fix = self._spell(repair)
         if not (fix or repair.is_move):
             return None
-        finding = self._finding(repair.reason, fix, repair.certain)
+        # A release does not have the page at its new URL yet.
+        is_early = repair.is_move and self.site.urls.is_release(self.prefix)
+        finding = self._finding(repair.reason, fix, repair.certain and not is_early)
         if repair.is_move and finding.rule == "link-missing":
             finding = finding._replace(rule="link-moved")
         if repair.certain:

@@ -17,7 +17,10 @@ class SiteGraph(NamedTuple):
     links: dict[str, list[str]]
     included: set[str]
     """The files that some page includes."""
+    listed: set[str]
+    """The pages that a chain of toctrees from the root reaches."""
     in_navigation: set[str]
+    """Those of them that the sidebar shows."""
     reachable: set[str]
 
     def state(self, page: str) -> Literal["navigation", "linked", "unreachable"]:
@@ -29,10 +32,21 @@ class SiteGraph(NamedTuple):
         """The pages in a page's toctrees."""
         return [entry.page for entry in self.entries.get(page, ())]
 
+    def shown_by(self, page: str) -> list[str]:
+        """The pages in those of its toctrees that are not hidden."""
+        return [entry.page for entry in self.entries.get(page, ()) if not entry.toctree.hidden]
+
+    def parents(self) -> dict[str, dict[str, Entry]]:
+        """For each listed page, the pages that list it, each with its first entry."""
+        found: dict[str, dict[str, Entry]] = {}
+        for parent, entries in self.entries.items():
+            for entry in entries:
+                found.setdefault(entry.page, {}).setdefault(parent, entry)
+        return found
+
     def clickable_from(self, page: str) -> list[str]:
         """The pages that a page shows links to. A hidden toctree shows none."""
-        shown = [entry.page for entry in self.entries.get(page, ()) if not entry.toctree.hidden]
-        return [*shown, *self.links.get(page, ()), *self.navigation.other_links(page)]
+        return [*self.shown_by(page), *self.links.get(page, ()), *self.navigation.other_links(page)]
 
     def cycles(self) -> Iterator[tuple[Entry, list[str]]]:
         """Each entry that closes a cycle, with the pages of that cycle."""
@@ -53,15 +67,17 @@ class SiteGraph(NamedTuple):
 @query
 def site_graph(docs: Docs, adapter: Adapter) -> SiteGraph:
     site = adapter.site_index()
-    graph = SiteGraph(site.navigation(), {}, {}, set(), set(), set())
+    graph = SiteGraph(site.navigation(), {}, {}, set(), set(), set(), set())
     for source in site_sources(docs, adapter):
         linked, entries, _, excerpts, _ = summary(docs, source)
         graph.entries.setdefault(source.page, []).extend(entries)
         graph.links.setdefault(source.page, []).extend(linked)
         graph.included.update(part.file for part in excerpts if part.file != source.file)
-    listed = closure(graph.navigation.roots or [], graph.listed_by)
-    reachable = listed if listed.issuperset(site.pages) else closure(listed, graph.clickable_from)
-    return graph._replace(in_navigation=listed, reachable=reachable)
+    roots = graph.navigation.roots or []
+    listed = closure(roots, graph.listed_by)
+    shown = listed if graph.navigation.shows_hidden else closure(roots, graph.shown_by)
+    reachable = shown if shown.issuperset(site.pages) else closure(shown, graph.clickable_from)
+    return graph._replace(listed=listed, in_navigation=shown, reachable=reachable)
 
 
 def closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:

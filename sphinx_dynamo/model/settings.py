@@ -102,6 +102,10 @@ class Settings(NamedTuple):
         str | None,
         About(_text, "The ref whose published pages must still answer.", "the default branch"),
     ] = None
+    published: Annotated[
+        str | None,
+        About(_path, "A sitemap, `objects.inv` or list of URLs that must still answer.", "none"),
+    ] = None
     redirects: Annotated[
         str | None,
         About(_path, "The redirect file of a Sphinx site.", "`redirects.yaml` beside `conf.py`"),

@@ -122,6 +122,8 @@ class Navigation(NamedTuple):
     """Files that look like pages, but are not served."""
     orphan_level: str = ""
     """The level of `nav-orphan`, where it differs from the rule's default."""
+    shows_hidden: bool = True
+    """Whether the sidebar shows the entries of hidden toctrees."""
     is_standalone: Callable[[str], bool] = _nothing
     """Whether a page is meant to be neither listed nor linked."""
     other_links: Callable[[str], Iterable[str]] = _empty

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from sphinx_dynamo.comparison.link_fixes import with_traced_fix
+from sphinx_dynamo.links.outcome import Resolved
 from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.links.sources import ResolvedSource
 from sphinx_dynamo.links.symlinks import check_symlinks
@@ -90,6 +92,7 @@ def broken_links(docs: Docs, source: ResolvedSource) -> Iterator[Result]:
     own_file = source.content.excerpts[0].file if source.content.excerpts else ""
     for link, origin, outcome in source.links:
         if finding := outcome.finding:
+            finding = with_traced_fix(docs, Resolved(link, origin, outcome), finding)
             # A definition in an included file may be used by the page that includes it.
             is_unused = link.is_unused and origin.file == own_file
             if doubt := "nothing uses this definition" if is_unused else source.content.doubt:

@@ -1,11 +1,14 @@
 """A repository's documentation: its sites, and the files that only its host shows."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sphinx_dynamo.model.site_index import Adapter, SiteIndex
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.github import GitHub
 from sphinx_dynamo.workspace.cache import Cache, query
+
+type SiteFinder = Callable[[Project], tuple[Adapter, ...]]
 
 
 class Docs(NamedTuple):
@@ -18,6 +21,8 @@ class Docs(NamedTuple):
     build_cache: Cache | None = None
     """Set in a Sphinx build, which checks its own site alone. What rests on doctrees is kept here,
     because the project's cache cannot tell when those change."""
+    find_sites: SiteFinder | None = None
+    """Finds the sites of another tree, such as those that the base commit still had."""
 
     @property
     def cache(self) -> Cache:

@@ -129,6 +129,11 @@ class Git:
                 return found[0], branch
         return None
 
+    @property
+    def is_clone(self) -> bool:
+        """Whether anything has come from a remote, or gone to one."""
+        return bool(self.remotes and (self._remote_branches or self.shallow_ends))
+
     def default_branch(self, remote: str) -> str | None:
         """The name of a remote's default branch. Only `git clone` records it, and CI fetches."""
         branches = {

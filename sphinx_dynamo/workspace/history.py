@@ -76,6 +76,11 @@ class History(NamedTuple):
             move = Move(path, commit, renamed[1] and (move is None or move.certain))
         return move if self.tree.is_listed(path) else None
 
+    def path_now(self, path: str) -> str:
+        """A file's path today, if it has moved; else the one given."""
+        move = None if self.tree.is_listed(path) else self.trace(path)
+        return move.path if move else path
+
     def last_deleted(self, path: str) -> int | None:
         """The newest step at which a file left this path."""
         return next(iter(_deletions(self.tree).get(path, ())), None)

@@ -154,7 +154,7 @@ class CommitTree(Tree):
 
     def __init__(self, git: Git, commit: str) -> None:
         super().__init__()
-        self._git = git
+        self.git = git
         self.lacking: set[str] = set()
         """The files that were asked for, but that a partial clone does not have."""
         rows = git.ask("ls-tree", "-rz", "--full-tree", commit)
@@ -174,7 +174,7 @@ class CommitTree(Tree):
 
     def _read(self, path: str) -> bytes:
         if path in self.blobs:
-            if (content := self._git.blob(self.blobs[path])) is not None:
+            if (content := self.git.blob(self.blobs[path])) is not None:
                 return content
             self.lacking.add(path)
         raise FileNotFoundError(0, "this clone lacks it")

@@ -90,6 +90,15 @@ class WorkingTree(Tree):
         """The files that git tracks, but that are gone from the disk."""
         return _status(self).deleted
 
+    def differing_files(self, commit: str) -> list[str]:
+        """The files that may differ from a commit's. Only the list of files is tracked."""
+        self.listing()
+        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules")
+        named = self.git.ask("diff-index", *options, commit, "--") if self.git else None
+        if named is None:  # a partial clone may lack the commit's folders
+            return sorted(self.files)
+        return sorted({*named.split("\0")[:-1], *self.untracked, *_unsaved_files(self)})
+
     def absolute(self, path: str) -> str:
         """The location on disk of a repository path."""
         return os.path.normpath(os.path.join(self.root, path))

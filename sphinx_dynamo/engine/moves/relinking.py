@@ -30,6 +30,11 @@ class Relinker:
         after, address = self._moves.after, outcome.address
         if outcome.route is None or address is None or outcome.named is None:
             return None
+        prefix = outcome.route.prefix
+        if "://" in prefix and any(
+            s.syntax.own_prefix(prefix) and s.urls.is_release(prefix) for s in self._sites
+        ):
+            return None  # the release has the page at its old URL, and the next one redirects it
         route = self._new_route(outcome.route)
         target = self._new_target(link, outcome, outcome.named)
         # Sphinx forgives a `../` too many, but a move should not leave one.

@@ -7,7 +7,7 @@ from functools import partial
 
 from sphinx.application import Sphinx
 
-from sphinx_dynamo.engine.generated_pages import recipe_pages
+from sphinx_dynamo.engine.generated_pages import recipe_pages, sites_of
 from sphinx_dynamo.extension.links import built_names, built_output
 from sphinx_dynamo.extension.state import PageRecord, builds, project_of, records, site_root
 from sphinx_dynamo.model import paths
@@ -31,7 +31,7 @@ from sphinx_dynamo.parsing.conf import Conf
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.includes import cycle_findings, includes
 from sphinx_dynamo.sites.pages import pages_of
-from sphinx_dynamo.sites.sphinx.adapter import SphinxAdapter, needs_no_entry
+from sphinx_dynamo.sites.sphinx.adapter import SphinxAdapter, needs_no_entry, sidebar_shows_hidden
 from sphinx_dynamo.sites.sphinx.link_syntax import SphinxSyntax
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.cache import Cache, query, table
@@ -52,7 +52,7 @@ class BuiltSite:
         values["extensions"] = list(app.config.extensions)
         conf = Conf(builds[app.env].conf_path, values)
         self.sources = SphinxSources(project, self.root, conf, project.settings, None, self.cache)
-        self.docs = Docs(project, (self,), None, self.cache)
+        self.docs = Docs(project, (self,), None, self.cache, sites_of)
 
     @query
     def site_index(self) -> SiteIndex:
@@ -148,6 +148,7 @@ class BuiltSite:
 
         return Navigation(
             [self.page_path(self.app.config.root_doc)],
+            shows_hidden=sidebar_shows_hidden(self.sources.conf),
             is_standalone=is_standalone,
             other_links=partial(built_names.pages_referred_to, self),
         )

@@ -5,7 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from sphinx_dynamo.comparison.headings import visit
 from sphinx_dynamo.extension.links.built_site import BuiltSite
+from sphinx_dynamo.extension.links.heading_redirects import as_script, forwarded_ids, relative_url
 from sphinx_dynamo.model.urls import Chain
 from sphinx_dynamo.sites.sphinx.redirects import redirect_file
 from sphinx_dynamo.workspace.cache import digest
@@ -19,9 +21,11 @@ _PAGE = """\
 {title}
 <link rel="canonical" href="{canonical}">
 <script>
-const to = new URL({script_url}, location.href);
+const id = new URLSearchParams("id=" + location.hash.slice(1)).get("id");
+const heading = new Map({headings}).get(id);
+const to = new URL(heading ?? {script_url}, location.href);
 if (location.search) to.search += (to.search ? "&" : "") + location.search.slice(1);
-if (location.hash) to.hash = location.hash;
+if (location.hash && !heading) to.hash = location.hash;
 location.replace(to);
 </script>
 <noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>
@@ -55,33 +59,37 @@ def write_redirect_pages(site: BuiltSite) -> None:
 def _pages(site: BuiltSite) -> dict[Path, str | None]:
     """The HTML for the file of each old URL; None for a page that is gone."""
     builder: Any = site.app.builder
-    redirects = [
-        r
-        for r in site.site_index().redirects.entries()
-        if r.place.path == redirect_file(site.sources)
-    ]
-    if not redirects:
+    index, own_file = site.site_index(), redirect_file(site.sources)
+    entries = [r for r in index.redirects.entries() if r.place.path == own_file]
+    if not entries:
         return {}
+    old_ids: dict[str, list[str]] = {}
+    sources: dict[str, None] = {}
+    for entry in entries:
+        if entry.source_fragment:
+            old_ids.setdefault(entry.source, []).append(entry.source_fragment)
+        elif not index.redirects.has_wildcards(entry.source):
+            sources[entry.source] = None
+        else:
+            sources |= {each.source: None for each in index.redirects.expand(entry) or ()}
     # Under dirhtml `a` and `a/index` are one file, and so are `A` and `a` on some systems.
     live = {_identity(Path(builder.get_outfilename(name))) for name in site.env.found_docs}
     pages: dict[Path, str | None] = {}
-    for redirect in redirects:
-        file = Path(builder.get_outfilename(redirect.source))
-        if site.site_index().urls.served(redirect.source) or (
-            file.exists() and _identity(file) in live
-        ):
+    for source in sources:
+        file = Path(builder.get_outfilename(source))
+        if index.urls.served(source) or (file.exists() and _identity(file) in live):
             continue
-        urls = _urls(site, redirect.source, site.site_index().redirects.follow(redirect.source))
-        pages[file] = (
-            None
-            if urls is None
-            else _PAGE.format(
+        chain, pages[file] = visit(index, source), None
+        if url := relative_url(site, source, chain):
+            # Scripts alone see a fragment, so one page serves all the headings of an old URL.
+            moved = forwarded_ids(site, source, old_ids.get(source, ()))
+            pages[file] = _PAGE.format(
                 title=_TITLE,
-                url=html.escape(urls[0]),
-                canonical=html.escape(urls[1]),
-                script_url=json.dumps(urls[0]).replace("<", "\\u003c"),
+                url=html.escape(url),
+                canonical=html.escape(_canonical(site, chain, url)),
+                script_url=as_script(url),
+                headings=as_script(list(moved.items())),
             )
-        )
     return pages
 
 
@@ -89,21 +97,8 @@ def _identity(file: Path) -> tuple[int, int] | None:
     return (file.stat().st_dev, file.stat().st_ino) if file.exists() else None
 
 
-def _urls(site: BuiltSite, source: str, chain: Chain) -> tuple[str, str] | None:
-    """Where to send a visitor, and the canonical URL; None if the page is gone."""
-    last, builder = chain.hops[-1], site.app.builder
-    if chain.served is None:
-        return None
-    if last.destination is None:
-        url = last.written_destination
-        return (
-            (url, url.partition("#")[0])
-            if url.lower().startswith(("http://", "https://"))
-            else None
-        )
-    url = builder.get_relative_uri(source, last.destination) or "./"
-    base = site.sources.base_url.rstrip("/")
-    canonical = f"{base}/{builder.get_target_uri(last.destination)}" if base else url
-    ids = site.site_index().anchors(chain.served.page).ids
-    fragment = chain.fragment and "#" + ids.get(chain.fragment, chain.fragment)
-    return url + fragment, canonical
+def _canonical(site: BuiltSite, chain: Chain, url: str) -> str:
+    base, name = site.sources.base_url.rstrip("/"), chain.hops[-1].destination
+    if base and name is not None:
+        return f"{base}/{site.app.builder.get_target_uri(name)}"
+    return url.partition("#")[0]

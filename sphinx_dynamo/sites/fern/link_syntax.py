@@ -76,7 +76,7 @@ class FernSyntax(LinkSyntax):
         for url in self._requested_urls(address.path, origin, prefix):
             # Any page is also served as Markdown, at its URL with `.md`.
             for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
-                chain, served, _ = self._redirects.follow(form)
+                chain, served, *_ = self._redirects.follow(form)
                 if served:
                     return served._replace(url="") if chain else served
         return None

@@ -1,6 +1,7 @@
 """The redirect table of a Fern site."""
 
 import re
+lazy from html import escape
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Edit, Finding, Place
@@ -15,6 +16,10 @@ from sphinx_dynamo.workspace.cache import query, stored
 class FernRedirects(RedirectTable):
     __slots__ = ("_site",)
 
+    advice_for_moved_heading = (
+        "Fern cannot forward a fragment to another page, so keep the old heading and link from it"
+    )
+
     def __init__(self, site: FernSources, urls: Urls) -> None:
         super().__init__(urls)
         self._site = site
@@ -27,6 +32,15 @@ class FernRedirects(RedirectTable):
 
     def has_wildcards(self, url: str | None) -> bool:
         return is_pattern(url or "")
+
+    def as_prefix(self, redirect: Redirect) -> tuple[str, str | None, bool] | None:
+        found = re.fullmatch(r"([^:(]*/)(:\w+)[*+]", redirect.source)
+        if found is None:
+            return None
+        target = redirect.external_url or redirect.destination or ""
+        rest = re.fullmatch(rf"(.*/){found[2]}[*+]?", target)
+        target = rest[1] if rest else target
+        return None if re.search(r":[a-z_]", target, re.I) else (found[1], target, bool(rest))
 
     def page_hidden_by(self, redirect: Redirect) -> str | None:
         for page, url, rule in _live_urls_by_rule(self._site).get(redirect.place, ()):
@@ -43,8 +57,25 @@ class FernRedirects(RedirectTable):
     def add(self, lost: Listing, destination: str) -> list[Edit]:
         if lost.url.lower() == destination.lower():
             return []  # Fern's rules ignore case, so this one would lead to itself
+        if is_pattern(lost.url):
+            return []  # it would be read as one
         tree, before = self._site.project.tree, self.matching(lost.url)
         return redirect_rules.insert_rule(tree, _rules(self._site), lost.url, destination, before)
+
+    def add_heading(
+        self, old: Listing, old_id: str, page: str, new_id: str, heading: Place
+    ) -> list[Edit]:
+        """Fern's rules never see a fragment, so only an id in the page itself can serve."""
+        served = self.follow(old.url).served
+        if not (served and served.page == page and heading.path.endswith((".md", ".mdx"))):
+            return []
+        lines = ["", *self._site.project.tree.read_text(heading.path).split("\n")]
+        found = re.match(r"([ \t]*)#", lines[heading.line]) if heading.line < len(lines) else None
+        if found is None:
+            return []
+        gap = "\n" if lines[heading.line - 1].strip() else ""
+        anchor = f'{gap}{found[1]}<span id="{escape(old_id)}" />\n\n'
+        return [Edit(heading.path, heading.line, 1, "", anchor)]
 
     def remove(self, redirect: Redirect) -> list[Edit]:
         if is_pattern(redirect.source):

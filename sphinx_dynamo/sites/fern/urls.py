@@ -2,12 +2,15 @@
 
 import contextlib
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Heading
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.unknown import Unknown
-from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
+from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, SiteAddress, Urls
+from sphinx_dynamo.parsing.markup.slugs import Numbering, github_slug
 from sphinx_dynamo.parsing.yaml.loader import Table, parse_yaml
 from sphinx_dynamo.sites.fern.navigation import NavigationNode
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
@@ -54,6 +57,21 @@ class FernUrls(Urls):
             return Served()
         unknown = Unknown("it leads to a version that is added on publishing")
         return Served(unknown=unknown) if _is_other_version(self._site, url) else None
+
+    def locate(self, path: str) -> list[str]:
+        return [normal_url(self.address().base + path)]
+
+    def address(self) -> SiteAddress:
+        base, prefixes, _ = self._site.address()
+        hosts = [prefix.partition("/")[0] for prefix in prefixes]
+        hosts.sort(key=lambda host: host.endswith(".buildwithfern.com"))
+        return SiteAddress(tuple(hosts), base.rstrip("/"))
+
+    def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
+        numbering = Numbering()
+        slugs = (h.explicit_id or github_slug(re.sub("---?", "", h.text)) for h in headings)
+        unique = [numbering.unique(slug) for slug in slugs]
+        return [h.explicit_id or slug for h, slug in zip(headings, unique, strict=True)]
 
     def canonical(self, url: str) -> str:
         return next(iter(self._with_default_version(url)), url)

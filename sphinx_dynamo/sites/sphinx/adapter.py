@@ -117,11 +117,23 @@ class SphinxAdapter(NamedTuple):
         root = pages_of(site).by_url.get(root_doc(site.conf))
         is_external = toc_file(site.project.tree, site.conf, site.root)
         is_known = not (is_external or self.site_index().unknown.navigation)
-        return Navigation([root] if root and is_known else None, is_standalone=self._is_standalone)
+        return Navigation(
+            [root] if root and is_known else None,
+            shows_hidden=sidebar_shows_hidden(site.conf),
+            is_standalone=self._is_standalone,
+        )
 
     def _is_standalone(self, page: str) -> bool:
         is_marked = ORPHAN in anchors.page_outline(self.sources, page).traits
         return is_marked or needs_no_entry(self.sources, page)
+
+
+def sidebar_shows_hidden(conf: Conf) -> bool:
+    """Themes name the option `includehidden`, or that with `sidebar_` or `globaltoc_` before it."""
+    return not any(
+        str(name).endswith("includehidden") and str(value).lower() in ("false", "0")
+        for name, value in conf.get("html_theme_options", dict, {}).items()
+    )
 
 
 def needs_no_entry(site: SphinxSources, page: str) -> bool:

@@ -2,16 +2,19 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
 from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.document import Heading
 from sphinx_dynamo.model.finding import Finding, InputError, Place
 from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.model.unknown import Unknown
-from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, Urls
+from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, SiteAddress, Urls
 from sphinx_dynamo.parsing.conf import Conf
+from sphinx_dynamo.parsing.markup.slugs import docutils_id
 from sphinx_dynamo.sites.pages import PageLister, Pages, generated_file, pages_of
+from sphinx_dynamo.sites.sphinx.read_the_docs import builds_folders, is_release
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -70,6 +73,36 @@ class SphinxUrls(Urls):
         site = self._site
         is_source = path.endswith(site.suffixes) and paths.is_under(path, site.root)
         return site.docname(path) if is_source else None
+
+    def public_folder(self, url: str) -> str:
+        folder = paths.parent(url) if paths.name(url) == "index" else url
+        return f"{self.address().base}/{folder}".removesuffix("/") + "/"
+
+    def visited(self, url: str) -> str:
+        is_folder = builds_folders(self._site.project.tree)
+        return self.public_folder(url) if is_folder else self.public(url)
+
+    def locate(self, path: str) -> list[str]:
+        name, ending = path.strip("/"), self.public("").rpartition("/")[2]
+        if ending and name.endswith(ending):
+            stem = name.removesuffix(ending)
+            return [stem, paths.parent(stem)] if stem.endswith("/index") else [stem]
+        # A final slash shows that the pages were built as folders, whatever the repository says.
+        is_folder = path.endswith("/") or not ending or builds_folders(self._site.project.tree)
+        return [paths.join(name, "index"), *([name] if name and is_folder else [])]
+
+    def address(self) -> SiteAddress:
+        host, _, base = self._site.base_url.rpartition("://")[2].partition("/")
+        return SiteAddress((host,) if host else (), f"/{base}".rstrip("/"))
+
+    def is_release(self, address: str) -> bool:
+        return is_release(self._site.project.tree, address)
+
+    def heading_ids(self, headings: Sequence[Heading]) -> list[str]:
+        """docutils numbers a repeated title's id by its place among all such ids of the page."""
+        ids = [docutils_id(heading.explicit_id or heading.text) for heading in headings]
+        first = {name: number for number, name in reversed(list(enumerate(ids)))}
+        return [name if first[name] == number else "" for number, name in enumerate(ids)]
 
 
 def is_other_version(url: str, tree: Tree, root: str) -> bool:

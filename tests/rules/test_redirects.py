@@ -2,7 +2,7 @@ import re
 import subprocess
 
 import pytest
-from repos import Repo, faults, site
+from repos import Repo, faults, fern_site, prose, site
 
 REDIRECTS = """
 old/first.md: old/second.md
@@ -149,3 +149,67 @@ def test_a_hidden_toctree_can_be_deleted_without_a_redirect(repo):
         == faults(repo.check("--since", base))
         == [("nav-unreachable", "docs/extra.md", 1)]
     )
+
+
+def test_a_chain_ends_at_the_last_fragment_that_it_was_given(repo):
+    chains = "a.md: b.md#one\nb.md: new.md#two\nc.md: d.md#one\nd.md: new.md\ne.md: new.md#old\nnew.md#old: new.md#two\n"
+    repo.write(site("new.md")).write({"docs/new.md": "# New\n\n## One\n\n## Two\n"})
+    build = repo.write({"docs/redirects.yaml": chains}).build("-W")
+    assert build.status == 0, build.log
+    ends = [refresh_url(build, f"{name}.html") for name in "ace"]
+    assert ends == ["new.html#two", "new.html#one", "new.html#two"]
+
+
+def test_one_line_redirects_a_folder(repo):
+    repo.write(site("a/x.md", "a/deep/y.md", "a/stays.md", "a/lost.md", "notes/n.md")).publish()
+    repo.remove("docs").write(site("c/x.md", "c/deep/z.md", "a/stays.md"))
+    lines = "a/: b/\nb/: c/\nc/deep/y.md: c/deep/z.md\nnotes/: gone\nd/: nowhere/\n"
+    repo.write({"docs/redirects.yaml": lines})
+    build = repo.build()
+    assert (
+        faults(repo.check())
+        == [finding[:3] for finding in build.findings]
+        == [
+            ("redirect-missing", "docs/a/lost.md", 1),
+            ("redirect-dead", "docs/redirects.yaml", 5),
+        ]
+    )
+    assert refresh_url(build, "a/x.html") == "../c/x.html"
+    assert refresh_url(build, "a/deep/y.html") == "../../c/deep/z.html"
+    assert "The text of a/stays.md" in build.read("a/stays.html")
+
+
+def test_a_folder_may_move_into_itself(repo):
+    repo.write(site("a/x.md")).publish().remove("docs").write(site("a/v1/x.md"))
+    assert repo.write({"docs/redirects.yaml": "a/: a/v1/\n"}).check() == []
+
+
+@pytest.mark.parametrize(
+    ("conf", "rules"),
+    [
+        ('redirects = {"g/*": "index.html"}', ["redirect-loop"]),
+        ('redirects = {"g/*": "../index.html"}', []),
+        ('redirects = {"g/*": "https://example.org/$source.html"}', []),
+        ('rediraffe_redirects = {"old/": "g/"}', []),
+        ('rediraffe_redirects = {"old/": "nowhere/"}', ["redirect-dead"]),
+    ],
+)
+def test_the_wildcards_and_folders_of_other_extensions(repo, conf, rules):
+    found = repo.write(site("g/index.md", "g/a.md", conf=conf)).check()
+    assert [finding["rule"] for finding in found] == rules
+
+
+def test_the_url_of_a_fern_section_follows_its_own_page(repo):
+    pages = {f"fern/{name}.mdx": prose(name[-3:]) for name in ("a/index", "a/one", "b/two")}
+    repo.write(fern_site(more="  - folder: a\n  - folder: b\n") | pages).commit()
+    assert repo.run("mv", "fern/a/index.mdx", "fern/b/start.mdx").status == 0
+    assert "source: /a\n    destination: /b/start\n" in repo.read("fern/docs.yml")
+
+
+def test_what_cannot_be_judged_is_counted(repo):
+    repo.write(site("a.md", conf="redirects = load()\n")).commit()
+    repo.git("update-ref", "refs/remotes/pull/1/merge", "HEAD")
+    assert "lacks the default branch" in repo.run("check", "--verbose").out
+    repo.publish().remove("docs/a.md").write(site(conf="redirects = load()\n"))
+    run = repo.run("check", "--verbose")
+    assert run.status == 0 and "docs/a.md:1:1: not checked: docs/conf.py computes" in run.out
