@@ -63,8 +63,8 @@ def pins(docs: Docs) -> Iterator[Result]:
 
 
 def _stale(pin: Pin, version: PinnedVersion, value: str) -> Result:
-    place, source = version.place, pin.source[0] if pin.source else "its setting"
-    message = f"{version.word} is not at {value}, which {source} gives the pin {pin.name}"
+    place, source = version.place, f" in {pin.source[0]}" if pin.source else ""
+    message = f"{version.word} differs from the pin {pin.name}, which is {value}{source}"
     finding = place.finding(PIN_STALE, message, version.word, value)
     edit = Edit(*place, version.text, value)
     return finding._replace(edits=(edit,), end=place.after(version.text))

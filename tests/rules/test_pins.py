@@ -46,7 +46,7 @@ def test_a_bump_changes_only_the_versions_in_check_and_fails_a_build(repo):
     assert places(findings) == [("pin-stale", "docs/run.md", 3, 20)]
     assert (
         findings[0]["message"]
-        == "acme-tool[gpu]==1.2.0 is not at 1.10.0, which pyproject.toml gives the pin tool"
+        == "acme-tool[gpu]==1.2.0 differs from the pin tool, which is 1.10.0 in pyproject.toml"
     )
     build = repo.build()
     assert (build.status, build.findings) == (1, places(findings))
