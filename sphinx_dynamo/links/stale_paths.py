@@ -148,17 +148,25 @@ def _read_page(tree: Tree, file: str, dialect: str, names: frozenset[str] | None
         return None
     try:
         text = tree.read_text(file)
-        # Each pattern starts with a literal, which makes it many times as fast.
-        if names is not None and (
-            names.isdisjoint(_SEGMENT.findall(text))
-            and names.isdisjoint(_ENTERED.findall(text))
-            and names.isdisjoint(_REVERSED_STEM.findall(text[::-1]))
-            and "pushd " not in text
-        ):
+        if not _may_hold(text, names):
             return None
-        return _Page(file, re.split(r"\r\n?|\n", text), scan(text, file, dialect, with_code=True))
+        document = scan(text, file, dialect, with_code=True)
     except InputError:
         return None  # the link rules report it
+    if not _may_hold("\n".join(code.text for code in document.code), names):
+        return None
+    return _Page(file, re.split(r"\r\n?|\n", text), document)
+
+
+def _may_hold(text: str, names: frozenset[str] | None) -> bool:
+    """Each pattern starts with a literal, which makes it many times as fast; hence the reversal."""
+    return (
+        names is None
+        or not names.isdisjoint(_SEGMENT.findall(text))
+        or not names.isdisjoint(_ENTERED.findall(text))
+        or not names.isdisjoint(_REVERSED_STEM.findall(text[::-1]))
+        or "pushd " in text
+    )
 
 
 def _is_meant(tree: Tree, page: _Page, use: PathUse, destination: str | None) -> bool:
