@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sphinx_dynamo.engine.formats import one_line
 from sphinx_dynamo.model.finding import Unchecked, Verified
-from sphinx_dynamo.model.spelling import count_of
+from sphinx_dynamo.model.spelling import count_of, in_prose
 
 
 def coverage(
@@ -33,4 +33,4 @@ def unchecked_as_text(unchecked: Sequence[Unchecked]) -> str:
 
 
 def _counted(numbers: Counter[str]) -> str:
-    return " and ".join(count_of(numbers[noun], noun) for noun in sorted(numbers))
+    return in_prose([count_of(numbers[noun], noun) for noun in sorted(numbers)])

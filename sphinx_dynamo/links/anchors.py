@@ -27,7 +27,7 @@ def missing_anchor(
     """The finding for a fragment that `path` lacks. It has a fix if one id differs only in form."""
     where = "this page" if path in (origin.file, origin.page) else path
     message = f"{where} has no heading or id #{fragment}"
-    letters = _letters(fragment)
+    letters = _letters(fragment.partition("#")[0])  # a second # was pasted after the first
     names = sorted(name for name in anchors.ids if " " not in name)  # a label may hold spaces
     alike = [name for name in names if letters and _letters(name) == letters]
     if len({anchors.ids[name] for name in alike}) == 1:
@@ -37,8 +37,8 @@ def missing_anchor(
         fix = f"{link.target.partition('#')[0]}#{best}"
         return fault("link-anchor", link, origin, message, fix, certain=True)
     if near := nearest(fragment, names, cutoff=70):
-        fix = f"{link.target.partition('#')[0]}#{near}"
-        return fault("link-anchor", link, origin, f"{message}; did you mean #{near}?", fix)
+        guess = f"{link.target.partition('#')[0]}#{near}" if _is_likely(fragment, near) else None
+        return fault("link-anchor", link, origin, f"{message}; did you mean #{near}?", guess)
     return fault("link-anchor", link, origin, message)
 
 
@@ -51,6 +51,12 @@ def absent_from_html(anchors: Anchors, fragment: str, link: Link, origin: Origin
     may_be_repeat = re.search(r"-\d+$", fragment) and _letters(fragment) != _letters(html_id)
     fix = f"{link.target.partition('#')[0]}#{html_id}"
     return fault("link-anchor", link, origin, message, fix, certain=not may_be_repeat)
+
+
+def _is_likely(fragment: str, name: str) -> bool:
+    """Whether `name` is the fragment with a typing error mended, or with words added or dropped."""
+    old, new = (set(re.findall(r"[^\W_]+", each.lower())) for each in (fragment, name))
+    return old <= new or new <= old or nearest(fragment, [name], cutoff=85) is not None
 
 
 def _letters(fragment: str) -> str:

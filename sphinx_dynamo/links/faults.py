@@ -104,11 +104,14 @@ def mistake(link: Link, origin: Origin, meant: Outcome) -> Finding:
     finding = finding._replace(end=place.after(link.text))
     if right is None:
         return finding
-    if meant.finding and meant.finding.edits and is_whole:
-        right = meant.finding.edits[0].new.join(right.rsplit(link.target, 1))
+    if meant.finding and meant.finding.edits:
+        mended = meant.finding.edits[0].new
+        right = (
+            mended.join(right.rsplit(link.target, 1)) if is_whole else mended.replace(" ", "%20")
+        )
+    elif meant.finding and not is_whole:
+        return finding._replace(fix=right)  # the link would show, and lead nowhere
     edits = (Edit(*place, link.text, right),)
-    if is_certain and (is_whole or meant.finding is None):
+    if is_certain:
         return finding._replace(fix=right, edits=edits)
-    return finding._replace(
-        fix=right, unsafe_edits=edits if is_whole or meant.finding is None else ()
-    )
+    return finding._replace(fix=right, unsafe_edits=edits)

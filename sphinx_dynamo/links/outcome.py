@@ -73,12 +73,14 @@ def text_edits(link: Link, file: str, new_target: str) -> list[Edit]:
         return []
     text, line, column = link.path_text
     shown, old, new = (_segments(path) for path in (text, link.target, new_target))
-    if text == link.target:
+    if text == link.target and ("://" in new_target) <= ("://" in text):
         renewed = new_target
-    elif old == new or not shown:
+    elif old == new or not shown or ("://" in new_target) != ("://" in link.target):
         return []
     elif text == link.target.partition("#")[0]:
         renewed = new_target.partition("#")[0]
+    elif new[-len(shown) :] == shown:
+        return []
     else:
         # The text starts somewhere along the path, or above it. It goes on starting there.
         same = paths.shared_segments("/".join(old), "/".join(new))

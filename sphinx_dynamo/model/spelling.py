@@ -1,6 +1,6 @@
 """Wording for messages: "did you mean" hints, and counts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 lazy from difflib import SequenceMatcher
 
 lazy from rapidfuzz import fuzz, process
@@ -47,3 +47,8 @@ def did_you_mean(word: str, known: Collection[str]) -> str:
 def count_of(number: int, noun: str) -> str:
     """A number with its noun, in the plural unless the number is 1."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def in_prose(items: Sequence[str]) -> str:
+    """Items as a sentence lists them: a, b and c."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

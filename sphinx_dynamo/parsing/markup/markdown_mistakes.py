@@ -14,7 +14,7 @@ _DESTINATION = (
 )
 """Text that can hardly be anything but a link's destination."""
 _AFTER_TEXT = re.compile(
-    rb"""\](?:\((?P<spaced>[^()\[\]<>"\n]{1,300}%b(?:\#[\w-]+)?)\)
+    rb"""\](?:\((?P<spaced>[^()\[\]<>"\n]{1,300}%b(?:\#[\w -]+)?|\#[A-Za-z][\w -]{1,200})\)
     | \((?P<unclosed>%b)
     | [ ]\((?P<gap>%b)\)
     | \[(?P<bracketed>%b)\]
