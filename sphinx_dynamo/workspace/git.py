@@ -21,6 +21,7 @@ _REMOTE_BRANCHES = (
     "--format=%(refname:lstrip=2) %(objectname) %(symref:lstrip=3)",
     "refs/remotes",
 )
+_LOOKUPS_BEFORE_LISTING = 100
 LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
 
 
@@ -33,6 +34,8 @@ class Git:
         self.root, self.git_dir, self.head = root, git_dir, head
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._lookups: dict[str, int] = {}
+        self._blobs: dict[str, dict[str, str]] = {}
         self._owner = os.getpid()
         self._location: dict[str, str] = {}
         self.refusals = 0
@@ -191,6 +194,14 @@ class Git:
             answer += chunk
         pattern = answer.split(b"\0")[2]
         return bool(pattern) and not pattern.startswith(b"!")
+
+    def file_at(self, commit: str, path: str) -> bytes | None:
+        """Git reads a whole folder for each path, so a commit asked for often is listed once."""
+        self._lookups[commit] = self._lookups.get(commit, 0) + 1
+        if self._lookups[commit] == _LOOKUPS_BEFORE_LISTING:
+            rows = (self.ask("ls-tree", "-rz", "--full-tree", commit) or "").split("\0")[:-1]
+            self._blobs[commit] = {row.partition("\t")[2]: row.split()[2] for row in rows}
+        return self.blob(self._blobs.get(commit, {}).get(path) or f"{commit}:{path}")
 
     def blob(self, object_id: str) -> bytes | None:
         """The content of a blob, or None if this clone lacks it."""

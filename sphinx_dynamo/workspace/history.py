@@ -117,7 +117,7 @@ class History(NamedTuple):
     def blob(self, commit: str, path: str) -> bytes:
         """A file's content in a commit; empty if this clone lacks it."""
         git = self.tree.git
-        return (git and git.blob(f"{commit}:{path}")) or b""
+        return (git and git.file_at(commit, path)) or b""
 
     def unedited_source(self, path: str) -> str | None:
         """The committed path of a file that has been moved since, and not changed."""

@@ -5,6 +5,8 @@ import os
 import pytest
 from repos import site
 
+from sphinx_dynamo.workspace.git import Git
+
 STEPS = "".join(f"Step {n} is the same for every size.\n" for n in range(20))
 LINK = "[One GPU](docs/small.md)\n"
 
@@ -71,3 +73,10 @@ def test_an_older_rename_is_followed_through_a_later_swap(repo, is_committed):
     repo.check("--fix", "--since", "base")
     assert repo.read("README.md") == LINK.replace("small", "large")
     assert repo.read("docs/redirects.yaml") == "small.md: large.md\n"
+
+
+def test_a_commit_gives_the_same_files_once_it_is_listed(repo):
+    git = Git(str(repo.root))
+    assert {git.file_at("base", "README.md") for _ in range(120)} == {LINK.encode()}
+    assert git.file_at("base", "missing.md") is None
+    git.close()

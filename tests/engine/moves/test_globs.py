@@ -24,5 +24,6 @@ def test_a_glob_is_never_widened(repo, by_hand):
     )
     repo.commit()
     (repo.git if by_hand else repo.run)("mv", "docs/guide/a.md", "docs/a.md")
-    assert faults(repo.check("--fix")) == [("nav-orphan", "docs/a.md", 1)]
+    left = [("nav-orphan", "docs/a.md", 1), ("nav-missing", "docs/index.md", 5)]
+    assert faults(repo.check("--fix")) == left
     assert repo.read("docs/index.md") == index
