@@ -73,6 +73,9 @@ class Checker:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._cache_file.save()
         if self.tree.git:
             self.tree.git.close()
@@ -93,6 +96,10 @@ class Checker:
     def set_unsaved(self, path: str, text: str | None) -> None:
         """Check `text` in place of a file's content; with None, the file on disk again."""
         self.tree.set_unsaved(path, text)
+
+    def forget_unused(self) -> None:
+        """Free the results that no recent check needed. Call it before each of many checks."""
+        self.tree.cache.forget_unused()
 
     def warm_up(self, on_file: Callable[[], None]) -> None:
         """With no cache to start from, read every file now, on two cores where there are two."""

@@ -25,6 +25,8 @@ type Kind = Literal["fact", "query", "stored"]
 READY, VALID, DOUBTED, STALE = range(4)
 """An entry is valid and in memory; valid; dependent on a stale one; or surely out of date."""
 _NOTHING: Any = object()
+_SECONDS_BETWEEN_FORGETTING = 3.0
+"""Of computing, which is what leaves entries behind."""
 
 FUNCTIONS: dict[str, tuple[Callable[..., Any], Kind]] = {}
 
@@ -53,6 +55,7 @@ class Cache:
         self._readers: dict[int, set[int]] | None = None
         self._unpack: Callable[[bytes], Any] = bytes
         self._running = -1
+        self._forget_at = _SECONDS_BETWEEN_FORGETTING
 
     def get(self, key: Key) -> Any:
         """The result of a call, computed only if no valid one is remembered."""
@@ -114,6 +117,36 @@ class Cache:
         self.entries, self._unpack = entries, unpack
         self.numbers = dict(zip(entries.keys, range(len(entries.keys)), strict=True))
         self.refresh()
+
+    def used(self) -> tuple[Entries, dict[int, Any]]:
+        """The entries in use and all that those read, numbered anew, and their values."""
+        keys, reads, states, facts, packed = self.entries
+        numbers = {old: new for new, old in enumerate(self.reading)}
+        kept = list(numbers)
+        for old in kept:
+            for read in reads[old]:
+                if read not in numbers:
+                    numbers[read] = len(kept)
+                    kept.append(read)
+
+        def renumbered[V](mapping: dict[int, V]) -> dict[int, V]:
+            return {numbers[old]: value for old, value in mapping.items() if old in numbers}
+
+        return Entries(
+            [keys[old] for old in kept],
+            [renumbered(reads[old]) for old in kept],
+            bytearray(states[old] for old in kept),
+            renumbered(facts),
+            renumbered(packed),
+        ), renumbered(self.values)
+
+    def forget_unused(self) -> None:
+        """Now and then, drop the entries that have not been in use since the last time."""
+        if self.seconds_computing >= self._forget_at:
+            self._forget_at = self.seconds_computing + _SECONDS_BETWEEN_FORGETTING
+            self.entries, self.values = self.used()
+            self.numbers = {key: number for number, key in enumerate(self.entries.keys)}
+            self.reading, self._readers = {}, None
 
     def adopt(self, other: Entries, unpack: Callable[[bytes], Any]) -> None:
         """Take the results of another process, unless the two saw different facts."""

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any
 
 from sphinx_dynamo import __version__
-from sphinx_dynamo.workspace.cache import FUNCTIONS, VALID, Entries, key_of
+from sphinx_dynamo.workspace.cache import FUNCTIONS, VALID, key_of
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -53,25 +53,12 @@ class CacheFile:
 
     def export(self) -> bytes:
         """The entries that this run used, and all that those read."""
-        cache = self._tree.cache
-        keys, reads, states, facts, packed = cache.entries
-        numbers = {old: new for new, old in enumerate(cache.reading)}
-        kept, result = list(numbers), Entries([], [], bytearray(), {}, {})
-        for old in kept:
-            for read in reads[old]:
-                if read not in numbers:
-                    numbers[read] = len(kept)
-                    kept.append(read)
-            result.keys.append(keys[old])
-            result.reads.append({numbers[read]: used for read, used in reads[old].items()})
-            result.states.append(states[old] or VALID)
-            if old in facts:
-                result.facts[numbers[old]] = facts[old]
-            elif old in packed:
-                result.packed[numbers[old]] = packed[old]
-            elif old in cache.values and FUNCTIONS[keys[old][0]][1] == "stored":
-                result.packed[numbers[old]] = pickle.dumps(cache.values[old])
-        return pickle.dumps(result)
+        entries, values = self._tree.cache.used()
+        for number, value in values.items():
+            entries.states[number] = entries.states[number] or VALID
+            if number not in entries.packed and FUNCTIONS[entries.keys[number][0]][1] == "stored":
+                entries.packed[number] = pickle.dumps(value)
+        return pickle.dumps(entries)
 
     def adopt(self, exported: bytes) -> None:
         """Take what another process of this run exported."""
