@@ -19,6 +19,7 @@ lazy from sphinx_dynamo.cli.fixing import (
     show_fixes,
     update_baselines,
 )
+lazy from sphinx_dynamo.cli.watch import watch
 
 
 def declare(commands: Commands) -> None:
@@ -37,6 +38,7 @@ def declare(commands: Commands) -> None:
     action.add_argument("--fix", action="store_true", help="write the fixes that are certain")
     action.add_argument("--update-baseline", action="store_true", help="accept today's findings")
     action.add_argument("--prune-baseline", action="store_true", help="forget the mended ones")
+    action.add_argument("--watch", action="store_true", help="check again after each change")
     parser.add_argument("--unsafe-fixes", action="store_true", help="count guesses as fixes too")
     parser.add_argument("--diff", action="store_true", help="show the changes, and write nothing")
     parser.add_argument("--since", metavar="REF", help="its published pages must still answer")
@@ -52,6 +54,8 @@ def run(options: Namespace) -> int:
         raise UsageError("--diff prints a patch, so it takes no --format")
     if options.unsafe_fixes and not (options.fix or options.diff):
         raise UsageError("--unsafe-fixes goes with --fix or --diff")
+    if options.watch and (options.diff or options.format != "text"):
+        raise UsageError("--watch prints text, so it takes no --diff and no --format")
     edits_baseline = options.update_baseline or options.prune_baseline
     if options.new_only and edits_baseline:
         raise UsageError("--new-only does without a baseline, so it cannot change one")
@@ -59,6 +63,12 @@ def run(options: Namespace) -> int:
     with open_checker(options, writes) as checker:
         is_wanted = _selection(checker.tree, options.paths)
         checker.warm_up(Progress().step)
+        if options.watch:
+            return watch(
+                checker,
+                lambda: checker.check().only(is_wanted),
+                lambda report: _print(report, options, 0, _limits(checker)),
+            )
         if edits_baseline:
             return update_baselines(checker, is_wanted, options.prune_baseline, options.diff)
         if options.diff:

@@ -25,6 +25,7 @@ COMMANDS = (
     "new",
     "schema",
     "rules",
+    "server",
 )
 """Each is a module of this package, whose `declare` adds the command."""
 
