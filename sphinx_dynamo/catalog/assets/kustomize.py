@@ -6,7 +6,7 @@ from collections.abc import Iterator
 lazy import regex
 
 from sphinx_dynamo.catalog.assets.facts import UNKNOWN, literal, tables, whole_number
-from sphinx_dynamo.catalog.assets.objects import Object, documents_in, objects_among
+from sphinx_dynamo.catalog.assets.objects import KUSTOMIZATIONS, Object, documents_in, objects_among
 from sphinx_dynamo.catalog.assets.patches import (
     UnreadableError,
     apply_operations,
@@ -16,20 +16,18 @@ from sphinx_dynamo.catalog.assets.patches import (
     merge,
     placed,
     store,
-    text_at,
 )
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, parse_yaml
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, parse_yaml, text_at
 from sphinx_dynamo.workspace.tree import Tree
 
-FILE_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _NEED_KUSTOMIZE = ("helmCharts", "generators", "transformers", "openapi", "vars")
 _MOST_FOLDERS = 200
 _SETTING = re.compile(r"^[ \t]*(?:export )?([\w.-]+)=(.*?)\r?$", re.M)
 
 
 def kustomization_in(tree: Tree, folder: str) -> str | None:
-    files = (paths.join(folder, name) for name in FILE_NAMES)
+    files = (paths.join(folder, name) for name in KUSTOMIZATIONS)
     return next((file for file in files if tree.kind(file) == "file"), None)
 
 
@@ -123,7 +121,7 @@ class _Builder:
                     apply_operations(item.table, patch)
                     _note_name(item)
             elif isinstance(patch, Table):
-                own = Table(patch.table("metadata") | {"kind": patch.get("kind", Text())})
+                own = Table(patch.table("metadata"), kind=text_at(patch, literal(patch, "kind")))
                 for item in _selected(target or own, objects):
                     if patch.text("$patch") == "delete":
                         objects[:] = [other for other in objects if other is not item]

@@ -13,6 +13,8 @@ from sphinx_dynamo.catalog.format.vocabulary import ENGINES
 MODEL_FLAGS = ("model", "model-path", "model-id")
 _MOST_SERVERS = 20
 _DEEPEST_SCRIPT = 4
+_TAKES_A_SCRIPT = re.compile(r"-[a-z]*c[a-z]*")
+_FLAG = re.compile(r" *-+([^=\s]*)([=\s].*)?", re.S)
 _SHELL = re.compile(r"(?:.*/)?(?:ba|da|z)?sh")
 _ENGINE_IN_IMAGE = re.compile(r"(?<![a-z])(?:vllm|sglang)(?![a-z])")
 _CONFIG_LINE = re.compile(r"^([\w-]+):[ \t]+[\"']?([^\s\"']+)", re.M)
@@ -138,7 +140,7 @@ class Launch:
         word = words[index]
         if word.text.endswith(".sh") and words[0].text not in ("chmod", "cp", "cat"):
             return self._files.get(word.text.rpartition("/")[2])
-        if index > 1 and re.fullmatch(r"-[a-z]*c[a-z]*", words[index - 1].text):
+        if index > 1 and _TAKES_A_SCRIPT.fullmatch(words[index - 1].text):
             shells = (_SHELL.fullmatch(other.text) for other in words[max(index - 6, 0) : index])
             if any(shells):
                 return self._inline.get(word) or Script(word.text, word.path, word.line)
@@ -182,10 +184,9 @@ def _flags(arguments: list[Fact], is_module: bool) -> tuple[dict[str, list[Fact]
     flags: dict[str, list[Fact]] = {}
     is_opaque, awaiting = False, "" if is_module else "model"  # as in `vllm serve MODEL`
     for word in arguments:
-        if word.text.lstrip().startswith("-"):
-            name, *value = re.split(r"[=\s]", word.text.lstrip(" -"), maxsplit=1)
-            name = name.replace("_", "-")
-            flags.setdefault(name, []).append(word.saying("".join(value).strip()))
+        if flag := _FLAG.fullmatch(word.text):
+            name, value = flag[1].replace("_", "-"), flag[2] or ""
+            flags.setdefault(name, []).append(word.saying(value[1:].strip()))
             awaiting = "" if value else name
         elif awaiting:
             flags.setdefault(awaiting, []).append(word)

@@ -8,6 +8,7 @@ from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES, Node, Table, parse_
 from sphinx_dynamo.workspace.tree import Tree
 
 MANIFEST_SUFFIXES = (*YAML_SUFFIXES, ".json")
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 GRAPH_KIND = "DynamoGraphDeployment"
 _BUILT_IN_API = re.compile(r"(?:(?:\w+|[\w.]+\.k8s\.io)/)?v\w+|")
 

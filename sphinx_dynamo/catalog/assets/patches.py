@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sphinx_dynamo.catalog.assets.facts import tables, whole_number
-from sphinx_dynamo.parsing.yaml.loader import Items, Located, Node, Table, Text
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text
 
 _MERGE_KEYS = {
     "containers": "name",
@@ -23,16 +23,10 @@ class UnreadableError(Exception):
     """Only kustomize can tell the result. The message ends a sentence about the folder."""
 
 
-def placed[N: Located](node: N, like: Located) -> N:
+def placed[N: (Table, Items)](node: N, like: Table | Items) -> N:
     """`node`, at the place of another."""
     vars(node).update(vars(like))
     return node
-
-
-def text_at(like: Located, value: str) -> Text:
-    text = placed(Text(value), like)
-    text.style = '"'
-    return text
 
 
 def copied(node: Node) -> Node:

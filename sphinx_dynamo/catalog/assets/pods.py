@@ -57,7 +57,8 @@ class Container:
 
     def servers(self) -> list[Server]:
         words = [substitute(fact(word), self.variables) for word in self.words]
-        inline = {word: script_in(text) for word, text in zip(words, self.words, strict=True)}
+        pairs = zip(words, self.words, strict=True)
+        inline = {word: script_in(text) for word, text in pairs if " " in word.text}
         has_command = bool(self.table.sequence("command"))
         if words and not has_command and " " in words[0].text and words[0].text[0] != "-":
             # Only a shell, as the image's entry point, takes a whole command as one argument.
@@ -96,7 +97,7 @@ def gpu_count(owners: Sequence[Table]) -> int | None:
 
 def gpu_limit(owner: Table) -> Text | None:
     resources = owner.table("resources")
-    for amounts in (resources.table("limits"), resources.table("requests")):
+    for amounts in (resources.table("limits"), resources.table("requests")) if resources else ():
         for table in (amounts, amounts.table("custom")):
             for key in table:
                 if key.rpartition("/")[2] == "gpu":
@@ -108,6 +109,8 @@ def gpu_products(pod: Table) -> Iterator[Fact]:
     """Each requirement on the GPU's type, with its alternatives joined by `/`."""
     selector = pod.table("nodeSelector")
     yield from (fact(text) for label in _PRODUCT_LABELS if (text := selector.text(label)))
+    if "affinity" not in pod:
+        return
     affinity = pod.table("affinity").table("nodeAffinity")
     required = affinity.table("requiredDuringSchedulingIgnoredDuringExecution")
     alternatives = [

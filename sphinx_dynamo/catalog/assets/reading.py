@@ -5,6 +5,7 @@ import re
 from sphinx_dynamo.catalog.assets.expansion import Script, Variables
 from sphinx_dynamo.catalog.assets.facts import Asset, Fact, Format, tables
 from sphinx_dynamo.catalog.assets.objects import (
+    KUSTOMIZATIONS,
     MANIFEST_SUFFIXES,
     Object,
     documents_in,
@@ -31,10 +32,11 @@ _OTHER_KIND = "is of no kind that is read; take the field from it with {key: …
 def read_asset(tree: Tree, written: str) -> Asset:
     """The asset at a path as a catalog writes it. It never raises: see `Asset.unread`."""
     path = asset_path(tree, written)
-    if not written or paths.is_outside(path) or not tree.kind(path):
+    kind = written and not paths.is_outside(path) and tree.kind(path)
+    if not kind:
         return Asset(unread="does not exist")
     try:
-        return _read_folder(tree, path) if tree.kind(path) == "folder" else _read_file(tree, path)
+        return _read_folder(tree, path) if kind == "folder" else _read_file(tree, path)
     except InputError as error:
         return _unreadable(tree, error)
 
@@ -42,7 +44,7 @@ def read_asset(tree: Tree, written: str) -> Asset:
 def asset_path(tree: Tree, written: str) -> str:
     """The real file or folder. A kustomization file stands for its folder."""
     path = tree.real(paths.join("", written))
-    is_kustomization = paths.without_suffix(paths.name(path)).lower() == "kustomization"
+    is_kustomization = path.rpartition("/")[2] in KUSTOMIZATIONS
     return paths.parent(path) if is_kustomization and tree.kind(path) else path
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
+from sphinx_dynamo.catalog.assets.reading import read_asset
 from sphinx_dynamo.catalog.checks.claims import check_claims
 from sphinx_dynamo.catalog.checks.typos import typos
 from sphinx_dynamo.catalog.format.discovery import BENCHMARKS, RECIPES, has_catalog
@@ -72,6 +74,7 @@ def _check_use(project: Project, use: Use, neighbours: list[Use]) -> None:
 @stored
 def _file_findings(project: Project) -> list[Finding]:
     findings: list[Finding] = []
+    fault_of = cache(partial(asset_fault, project.tree))  # targets share their benchmark jobs
     for catalog in all_catalogs(project):
         findings += [*catalog.problems, *typos(catalog), *_relations(catalog)]
         findings += _index_faults(project, catalog.recipes)
@@ -82,7 +85,7 @@ def _file_findings(project: Project) -> list[Finding]:
         for entry in entries:
             findings += _results(entry, "results")
             for asset, is_deployed in entry.assets():
-                if complaint := asset_fault(project.tree, asset.text, is_deployed):
+                if complaint := fault_of(asset.text, is_deployed):
                     findings.append(asset.finding(f"{asset.text} {complaint}"))
         for recipe in catalog.recipes.entries.values():
             findings += _targets(recipe)
@@ -201,7 +204,7 @@ def asset_fault(tree: Tree, asset: str, is_deployed: bool) -> str | None:
         return None if tree.in_submodule(path) else f"does not exist{hint}"
     if is_deployed and (paths.suffix(path) in _PAGE_SUFFIXES or paths.name(path) == "README"):
         return "is a page of text, not something to deploy"
-    if kind == "folder":
+    if kind == "folder" or (is_deployed and read_asset(tree, asset).kind):
         return None
     try:
         content = tree.read_bytes(path).removeprefix(b"\xef\xbb\xbf")

@@ -7,6 +7,7 @@ others, and the page is still built.
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from sys import intern
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
@@ -39,16 +40,22 @@ def flatten(table: Table, prefix: str = "") -> Flat:
         if isinstance(node, Table):
             flat |= flatten(node, f"{prefix}{key}.")
             continue
-        name = prefix + key
+        name = intern(prefix + key)  # the cache then holds each name once
         items = flat.setdefault(name, [])
         for item in node if isinstance(node, Items) else [node]:
             if isinstance(item, Table):
                 items.append(flatten(item))
-            elif isinstance(item, Text) and not item.is_null and item.strip():
-                controls = _CONTROLS_IN_SHELL if is_command(name) else _CONTROLS
-                if item != BLANK or name not in _MAY_BE_BLANK:
-                    items.append((controls.sub(" ", item).strip(), *item.content_place[1:]))
+            elif isinstance(item, Text) and not item.is_null and (text := _cleaned(item, name)):
+                _, line, column = item.content_place
+                items.append((text, line, column))
     return flat
+
+
+def _cleaned(text: str, key: str) -> str:
+    """Without control characters, or outer spaces. A blank is empty."""
+    if not text.isprintable():
+        text = (_CONTROLS_IN_SHELL if is_command(key) else _CONTROLS).sub(" ", text)
+    return "" if text == BLANK and key in _MAY_BE_BLANK else str(text).strip()
 
 
 class Value(NamedTuple):
@@ -75,13 +82,19 @@ class Fields:
         ]
 
     def value(self, key: str) -> Value | None:
-        return next(iter(self.values(key)), None)
+        for item in self.flat.get(key, ()):
+            if isinstance(item, tuple):
+                return Value(item[0], Place(self.path, item[1], item[2]))
+        return None
 
     def texts(self, key: str) -> list[str]:
         return [item[0] for item in self.flat.get(key, ()) if isinstance(item, tuple)]
 
     def text(self, key: str) -> str:
-        return next(iter(self.texts(key)), "")
+        for item in self.flat.get(key, ()):
+            if isinstance(item, tuple):
+                return item[0]
+        return ""
 
     def is_true(self, key: str) -> bool:
         return self.text(key).lower() in _TRUE

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sphinx_dynamo.catalog.format.entries import Flat, Recipe, Sources, Value, flatten
 from sphinx_dynamo.model.finding import Finding, InputError, Place
-from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, load_yaml
+from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text, load_yaml, text_at
 from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.catalog.format import models
@@ -32,15 +32,18 @@ def parse_file(tree: Tree, path: str, model: str) -> ParsedFile:
         return ParsedFile({}, [*problems, *error.findings])
     if node is None:
         return ParsedFile({}, [Place(path).finding("catalog-invalid", "this file is empty")])
-    reader = _SourceReader(tree)
+    reader, text = _SourceReader(tree), ""
     if model == "Recipe" and isinstance(node, Table):
-        reader.fill(node, None)
+        text = tree.read_text(path)
+        if any(name in text for name in SELECTORS):  # most have none, and need no second pass
+            reader.fill(node, None)
         model = "ModelRecipe" if _serves_a_model(node) else model
     flat = flatten(node) if isinstance(node, Table) else {}
     validate(tree, node, getattr(models, model), "catalog-invalid", problems)
     # A source that fails leaves its field empty, which is not a second fault.
     problems = [found for found in problems if not found.message.endswith(tuple(reader.emptied))]
-    _drop_blank_counts(tree, Recipe(path, flat))
+    if _OLD_BLANK_COUNT in text:
+        _drop_blank_counts(text.splitlines(), Recipe(path, flat))
     return ParsedFile(flat, problems + reader.problems, frozendict(reader.sources))
 
 
@@ -52,13 +55,13 @@ def _serves_a_model(recipe: Table) -> bool:
     )
 
 
-def _drop_blank_counts(tree: Tree, recipe: Recipe) -> None:
+def _drop_blank_counts(lines: list[str], recipe: Recipe) -> None:
     """`new recipe` used to write a count of 0, with a comment, where it could not tell."""
     for target in recipe.records("targets"):
-        if (count := target.value("hardware.count")) and count.text == "0":
-            line = tree.read_text(recipe.path).splitlines()[count.place.line - 1]
-            if _OLD_BLANK_COUNT in line:
-                del target.flat["hardware.count"]
+        if (count := target.value("hardware.count")) and _OLD_BLANK_COUNT in lines[
+            count.place.line - 1
+        ]:
+            del target.flat["hardware.count"]
 
 
 class _SourceReader:
@@ -102,17 +105,15 @@ class _SourceReader:
                     f"{key} needs from, the file to read; only a target's deploy.asset is implied"
                 )
                 raise SourceError("from", message)
-            text = Text(read_value(self._tree, Source(str(file), **selectors)).text)
+            value = read_value(self._tree, Source(str(file), **selectors)).text
         except SourceError as error:
             culprit = source.text(error.field)
             place = culprit.content_place if culprit else source.place
             self.problems.append(place.finding("catalog-invalid", str(error), culprit or key))
             self.emptied.append(f"{key} must not be empty")
-            text = Text("")
-        text.path, text.start, text.end = source.path, source.start, source.start
-        text.style = '"' if text else ""
+            value = ""
         self.sources[source.place] = Value(str(written), written.content_place) if written else None
-        return text
+        return text_at(source, value)
 
 
 def _asset_of(target: Node) -> Text | None:

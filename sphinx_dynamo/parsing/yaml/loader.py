@@ -19,6 +19,7 @@ _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 class Located:
     """The position of a node. An alias has the position of its anchor."""
 
+    __slots__ = ()
     path: str
     start: Any
     end: Any
@@ -33,9 +34,10 @@ class Located:
 
 
 class Text(Located, str):
+    __slots__ = ("end", "indent", "path", "start", "style")  # there are many, and this is faster
     style: str
     """Empty for a plain scalar, else its quote, `|` or `>`."""
-    indent = 0
+    indent: int
     """Of the first line below `|` or `>`."""
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -89,6 +91,14 @@ class Table(Located, dict[str, "Node"]):
 
 
 type Node = Text | Items | Table
+
+
+def text_at(like: Located, value: str) -> Text:
+    """A scalar that is not in the file, at the start of a node that is. "" is null."""
+    text = Text(value)
+    text.path, text.start, text.end = like.path, like.start, like.start
+    text.style, text.indent = '"' if value else "", 0
+    return text
 
 
 def plain(node: Node) -> Any:
@@ -169,29 +179,37 @@ class _Composer:
         self._last_mark = event.end_mark
         if kind == "AliasEvent":
             return self._alias(event, depth)
+        if kind == "ScalarEvent":
+            return self._scalar(event, depth)
         before, deepest = self._nodes, self._deepest
         self._nodes += 1
         self._deepest = depth
-        node: Node
-        if kind == "ScalarEvent":
-            node = Text(event.value)
-            node.style, node.end = event.style or "", event.end_mark
-            if node.style in ("|", ">") and node:
-                below = _INDENT_BELOW.search(self._text, event.start_mark.index)
-                node.indent = len(below[1]) if below else 0
-        else:
-            self._check_depth(event, depth + 1)
-            node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)
-            node.is_flow = bool(event.flow_style)
-            if node.is_flow:
-                self._last_mark = node.end
-            if isinstance(node, Table):
-                node.last_line = self._last_line()
+        self._check_depth(event, depth + 1)
+        node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)
+        node.is_flow = bool(event.flow_style)
+        if node.is_flow:
+            self._last_mark = node.end
+        if isinstance(node, Table):
+            node.last_line = self._last_line()
         node.path, node.start = self._path, event.start_mark
         if event.anchor:
             self._anchors[event.anchor] = (node, self._nodes - before, self._deepest - depth)
         if deepest > self._deepest:
             self._deepest = deepest
+        return node
+
+    def _scalar(self, event: Any, depth: int) -> Text:
+        node = Text(event.value)
+        node.path, node.start, node.end = self._path, event.start_mark, event.end_mark
+        node.style, node.indent = event.style or "", 0
+        if node.style in ("|", ">") and node:
+            below = _INDENT_BELOW.search(self._text, event.start_mark.index)
+            node.indent = len(below[1]) if below else 0
+        self._nodes += 1
+        if depth > self._deepest:
+            self._deepest = depth
+        if event.anchor:
+            self._anchors[event.anchor] = (node, 1, 0)
         return node
 
     def _last_line(self) -> int:
