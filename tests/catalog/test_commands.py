@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from catalog.samples import AGG, DISAGG, HERON, INDEX, WREN, edit, findings, line_of
+from catalog.samples import AGG, DISAGG, HERON, INDEX, ROUTING, WREN, edit, findings, line_of
 from catalog.stand_in import calls_of, follow
 
 from sphinx_dynamo.catalog.commands import arm_instructions, target_instructions
@@ -186,6 +186,28 @@ def test_an_arm_gets_the_same_steps_as_a_target(catalog):
     assert arm_instructions(
         project, shown, benchmark, benchmark.records("arms")[0]
     ) == instructions(catalog)
+
+
+def test_arms_that_share_their_files_say_so(catalog):
+    edit(
+        catalog,
+        ROUTING,
+        "arms:",
+        f"arms:\n- {{role: baseline, name: Cache off, deploy: {AGG}, perf: {PERF}}}",
+    )
+    project = open_project(str(catalog.root))
+    shown = catalog_near(project, "")
+    benchmark = shown.benchmarks.active["routing"]
+    assert "edit them for this one: Cache off." in leads(
+        arm_instructions(project, shown, benchmark, benchmark.records("arms")[0])
+    )
+
+
+def test_an_authors_deploy_command_replaces_the_search_for_providers(catalog):
+    edit(catalog.write(SUPPORT), HERON, "targets:", "commands: {deploy: make up}\ntargets:")
+    found = instructions(catalog, number=1)
+    assert [step.script for step in found.steps if step.section == "deploy"] == ["make up"]
+    assert ("Volume claim", "weights") in [r[:2] for r in found.requirements]
 
 
 SERVE = "vllm serve acme/Wren --port 9000"

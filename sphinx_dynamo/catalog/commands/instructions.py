@@ -38,7 +38,12 @@ def arm_instructions(
     scopes = [own, benchmark, catalog.benchmarks.index, catalog.recipes.index]
     same = (t for t in catalog.targets if t.text("deploy.asset") == arm.text("deploy"))
     setup = next((target.recipe.texts("setup") for target in same), [])
-    return _instructions(project, catalog, scopes, setup)
+    found = _instructions(project, catalog, scopes, setup)
+    files = [(other.text("deploy"), other.text("perf")) for other in benchmark.records("arms")]
+    if files.count((arm.text("deploy"), arm.text("perf"))) == 1:
+        return found
+    lead = f"Other arms use the same files, so first edit them for this one: {arm.text('name')}."
+    return found._replace(steps=(Step("deploy", "Edit the files", lead, ""), *found.steps))
 
 
 def _instructions(
@@ -55,10 +60,12 @@ def _instructions(
     }
     plan, manifests = Plan(project.tree, deployed, setup), Manifests(project.tree, deployed)
     is_for_kubernetes = manifests.asset.format in ("kubernetes", "kustomize")
-    plan.prepare()
+    plan.set_up()
     if step := authored.get("deploy"):
-        plan.steps.append(step._replace(lead=plan.applying(manifests)))
+        plan.leave_to_the_author(manifests)
+        plan.steps.append(step)
     elif is_for_kubernetes:
+        plan.prepare(manifests)
         waits = manifests.waits(serves=bool(manifests.asset.engines))
         script = block([manifests.apply(), *waits])
         plan.steps.append(Step("deploy", "Deploy", plan.applying(manifests), script, deployed))

@@ -62,8 +62,8 @@ class Plan:
         self._visited: set[str] = {deployed}
         self._settled: set[tuple[str, str]] = set()
 
-    def prepare(self) -> None:
-        """Add what comes before the deployment: the recipe's `setup`, then whatever is lacking."""
+    def set_up(self) -> None:
+        """Add the recipe's `setup`, after the namespace that it goes into."""
         provided = [
             pair
             for a in (*self._setup, self._deployed)
@@ -76,7 +76,9 @@ class Plan:
             self.steps.append(Step("deploy", "Create the namespace", lead, script))
         for asset in self._setup:
             self._create("deploy", asset)
-        manifests = Manifests(self.tree, self._deployed)
+
+    def prepare(self, manifests: Manifests) -> None:
+        """Add the steps that create what the deployment still lacks, and download its model."""
         self.supply("deploy", manifests)
         claims = [need.name for need in manifests.inventory.needs if need.kind == CLAIM]
         has_job = any(Manifests(self.tree, asset).jobs for asset in self._setup)
@@ -104,6 +106,13 @@ class Plan:
                 self._create_secret(section, need.name, keys, manifests.namespace)
             else:
                 self._require(need)
+
+    def leave_to_the_author(self, manifests: Manifests) -> None:
+        """State the needs of manifests that the author's own command applies."""
+        for need in manifests.inventory.needs:
+            if need[:2] not in self._settled:
+                self._require(need, "Create it first, unless the deploy command does.")
+        self._settled.update(need[:2] for need in manifests.inventory.needs)
 
     def applying(self, manifests: Manifests) -> str:
         """Note that a step applies these manifests, and return what to say before it."""
@@ -170,9 +179,9 @@ class Plan:
         self.data_removals.append(kubectl(delete, namespace))
         self._settled.add((SECRET, name))
 
-    def _require(self, need: Need) -> None:
+    def _require(self, need: Need, usual: str = "Create it in the namespace first.") -> None:
         kind = _KIND_NAMES.get(need.kind, need.kind)
-        note = _OUTSIDE_THE_NAMESPACE.get(need.kind, "Create it in the namespace first.")
+        note = _OUTSIDE_THE_NAMESPACE.get(need.kind, usual)
         if need.is_for_pulling:
             kind, note = "Pull secret", "Create it with `kubectl create secret docker-registry`."
         self.requirements[need[:2]] = Requirement(kind, need.name, note)
