@@ -9,8 +9,10 @@ from sphinx_dynamo.model.finding import Place
 from sphinx_dynamo.model.site_index import Adapter, SiteIndex
 from sphinx_dynamo.model.urls import Chain, HasId, Listing
 from sphinx_dynamo.sites.docs import Docs
-from sphinx_dynamo.workspace.cache import stored, table
-lazy from sphinx_dynamo.comparison.sections import old_page
+from sphinx_dynamo.sites.published import OldSite
+from sphinx_dynamo.workspace.cache import query, stored, table
+lazy from sphinx_dynamo.comparison.section_matching import COMMONEST, overlap
+lazy from sphinx_dynamo.comparison.sections import Section, old_page, phrases
 lazy from sphinx_dynamo.comparison.successors import section_index
 
 
@@ -98,7 +100,9 @@ def _lost_from(
                 then.sections, number, home
             )
             new = None
-            if match:
+            if match and (
+                match.page == home or not _is_stock_text(docs, site, predecessor, section)
+            ):
                 level, title, name, place, _ = match.section
                 new = NewHeading(match.page, name if level else "", title, place, match.certain)
         fragments = tuple(dict.fromkeys([section.id, *aliases.get(section.id, ())]))
@@ -106,3 +110,22 @@ def _lost_from(
             LostHeading(listing, section.id, fragments, section.title, home, new, not section.level)
         )
     return found
+
+
+def _is_stock_text(docs: Docs, site: SiteIndex, predecessor: Predecessor, old: Section) -> bool:
+    """Whether another page had the same section, so that a copy on a new page is no move."""
+    text = phrases([old])
+    holders = _old_pages_by_id(docs, site.adapter, predecessor.site).get(old.id, [])
+    pages = (old_page(predecessor.site, page) for page in holders[:COMMONEST])
+    twins = (s for page in pages if page for s in page.sections if s.id == old.id)
+    return any(twin.place != old.place and overlap(text, phrases([twin])) > 0.5 for twin in twins)
+
+
+@query
+def _old_pages_by_id(docs: Docs, adapter: Adapter, old: OldSite) -> dict[str, list[str]]:
+    """For each id, the pages that have it today and were there before."""
+    site, pages = adapter.site_index(), dict[str, list[str]]()
+    for page in dict.fromkeys(page for page, _ in old.published().listings if page in site.pages):
+        for name in site.anchors(page).ids:
+            pages.setdefault(name, []).append(page)
+    return pages

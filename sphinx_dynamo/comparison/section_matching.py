@@ -43,7 +43,7 @@ class SectionIndex:
             for page, sections in pages.items()
             for candidate in _candidates(page, sections, before.get(page, ()))
         ]
-        self._holders: dict[tuple[str, ...], list[int]] = {}
+        self._holders: dict[int, list[int]] = {}
         self._by_page: dict[str, list[int]] = {}
         for number, candidate in enumerate(self._candidates):
             self._by_page.setdefault(candidate.page, []).append(number)
@@ -72,7 +72,26 @@ class SectionIndex:
             if is_rival_proved and other is not best and not _is_related(best, other)
         )
         is_clear = score - max(rivals, default=0) >= _CLEAR_LEAD
-        return Match(best.page, best.linkable, is_proved and is_clear)
+        return Match(best.page, self._start(best, old, whole).linkable, is_proved and is_clear)
+
+    def _start(self, best: _Candidate, old: Section, text: Phrases) -> _Candidate:
+        """Where an old section starts, if it was cut into several of which `best` is one."""
+        page = [self._candidates[number] for number in self._by_page[best.page]]
+        earlier = page[: next(number for number, each in enumerate(page) if each is best)]
+        if best.section.title.lower() == old.title.lower():
+            return best
+        level = best.section.level
+        for each in reversed(earlier):
+            if each.section.level < level:
+                level = each.section.level
+                if each.is_new and likeness(old.title, each.section.title) == 1:
+                    return each
+        for each in reversed(earlier):
+            shared = len(each.own & text)
+            if not each.is_new or shared < max(2 * FEWEST_PHRASES, _SAME * len(each.own)):
+                break
+            best = each
+        return best
 
 
 def _score(
@@ -81,9 +100,11 @@ def _score(
     """How well a section stands for an old one, and whether the text proves that it does."""
     title = likeness(old.title, new.section.title) if new.is_new else 0
     shared, shared_own = len(whole & new.whole), len(own & new.own)
-    same_own, same_whole = _overlap(own, new.own), _overlap(whole, new.whole)
+    same_own, same_whole = overlap(own, new.own), overlap(whole, new.whole)
     score = same_own + same_whole + title / 2 + (_CLEAR_LEAD if is_home else 0)
     is_top = new.section.level == 0
+    if not (is_home or title > _SAME) and shared < 4 * FEWEST_PHRASES:
+        return None  # with nothing else to go by, a sentence or a command is too little
     if new.is_new and shared >= FEWEST_PHRASES:
         is_same = same_whole >= _SAME or (same_own >= _SAME and shared_own >= 2 * FEWEST_PHRASES)
         if is_same or (title == 1 and shared >= 2 * _RELATED * len(whole)):
@@ -100,7 +121,8 @@ def _score(
     return None
 
 
-def _overlap(one: Phrases, other: Phrases) -> float:
+def overlap(one: Phrases, other: Phrases) -> float:
+    """1 for the same text, and 0 for texts with nothing in common."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from sphinx_dynamo.model.document import NOTEBOOK, Heading
@@ -15,12 +16,13 @@ from sphinx_dynamo.workspace.text_edits import with_line_feeds
 from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER, front_matter
 
-type Phrases = frozenset[tuple[str, ...]]
-"""Each run of three words in a text."""
+type Phrases = frozenset[int]
+"""The hash of each run of three words in a text. It holds for one process only."""
 
 # Chinese and Japanese have no spaces, so there each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_LINK_TARGET = re.compile(r"\]\([^()\s]*\)|<[^<>\s]*>")
+_MARKUP = re.compile(r"\]\([^()\s]*\)|<[^<>\s]*>|\.\. [\w:-]+::|:[a-z:]++(?=`)|\{[\w:-]+\}")
+"""The targets of links, and the names of directives and roles."""
 
 
 class Section(NamedTuple):
@@ -41,12 +43,13 @@ class OldPage(NamedTuple):
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(_LINK_TARGET.sub(" ", text).lower())
+    return _WORD.findall(_MARKUP.sub(" ", text).lower())
 
 
 def phrases(sections: Iterable[Section]) -> Phrases:
     runs = (section.text.split() for section in sections)
-    return frozenset(p for run in runs for p in zip(run, run[1:], run[2:], strict=False))
+    triples = (zip(run, run[1:], run[2:], strict=False) for run in runs)
+    return frozenset(map(hash, chain.from_iterable(triples)))
 
 
 def likeness(one: str, other: str) -> float:

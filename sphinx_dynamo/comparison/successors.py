@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from sphinx_dynamo.comparison.changes import edited_pages, page_excerpts
 from sphinx_dynamo.comparison.section_matching import COMMONEST, FEWEST_PHRASES, SectionIndex
-from sphinx_dynamo.comparison.sections import Section, likeness, old_page, phrases, read_sections
+from sphinx_dynamo.comparison.sections import (
+    Phrases,
+    Section,
+    likeness,
+    old_page,
+    phrases,
+    read_sections,
+)
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.site_index import Adapter
 from sphinx_dynamo.model.urls import Successor
@@ -22,7 +29,7 @@ class Additions(NamedTuple):
 
     sections: dict[str, list[Section]]
     before: dict[str, list[Section]]
-    """What those of them held that the site had already."""
+    """What those of them held that the old site had too, under any name that git can trace."""
 
 
 @query
@@ -30,13 +37,16 @@ def additions(docs: Docs, adapter: Adapter, old: OldSite) -> Additions:
     """Every page of a site that replaces another, and otherwise those that have changed."""
     site, tree = adapter.site_index(), docs.project.tree
     if old.adapter is None:
-        pages = page_excerpts(docs, adapter)
-        return Additions({page: read_sections(tree, site, page) for page in pages}, {})
-    edited, before = edited_pages(docs, adapter, old.commit), {}
+        edited = list(page_excerpts(docs, adapter))
+    else:
+        edited = edited_pages(docs, adapter, old.commit)
+    before = {}
     known = {listing.page for listing in old.published().listings}
     for page in edited:
         earlier = (path for path, _, _ in docs.project.history.earlier_paths(page))
-        name = page if page in known else next((path for path in earlier if path in known), None)
+        # A page that is still there, if only as a stub, has not become this one.
+        left = (path for path in earlier if path in known and path not in site.pages)
+        name = page if page in known else next(left, None)
         if name and (then := old_page(old, name)):
             before[page] = then.sections
     return Additions({page: read_sections(tree, site, page) for page in edited}, before)
@@ -48,13 +58,26 @@ def section_index(docs: Docs, adapter: Adapter, old: OldSite) -> SectionIndex:
 
 
 @query
-def _holders(docs: Docs, adapter: Adapter, old: OldSite) -> dict[tuple[str, ...], list[str]]:
+def _holders(docs: Docs, adapter: Adapter, old: OldSite) -> dict[int, list[str]]:
     """The pages that have gained each phrase."""
-    found, holders = additions(docs, adapter, old), dict[tuple[str, ...], list[str]]()
+    found, holders = additions(docs, adapter, old), dict[int, list[str]]()
     for page, sections in found.sections.items():
         for phrase in phrases(sections) - phrases(found.before.get(page, ())):
             holders.setdefault(phrase, []).append(page)
     return holders
+
+
+@query
+def _old_holders(docs: Docs, adapter: Adapter, old: OldSite) -> Counter[int]:
+    """How many of the pages that are gone held each phrase."""
+    gone = {page for page, _ in old.published().listings} - adapter.site_index().pages.keys()
+    pages = (old_page(old, page) for page in sorted(gone))
+    return Counter(phrase for page in pages if page for phrase in phrases(page.sections))
+
+
+def _count(text: Phrases, holders: dict[int, list[str]]) -> Counter[str]:
+    holding = (holders.get(phrase, ()) for phrase in text)
+    return Counter(page for pages in holding if len(pages) <= COMMONEST for page in pages)
 
 
 @query
@@ -67,18 +90,22 @@ def successor_by_text(docs: Docs, adapter: Adapter, old: OldSite, page: str) -> 
         return Successor(converted[0], f"it is now {converted[0]}", True)
     if then is None:
         return None
-    text, holders = phrases(then.sections), _holders(docs, adapter, old)
-    holding = (holders.get(phrase, ()) for phrase in text)
-    shared = Counter(other for pages in holding if len(pages) <= COMMONEST for other in pages)
-    shares = {other: n / len(text) for other, n in shared.items() if n >= FEWEST_PHRASES}
+    text, rivals = phrases(then.sections), _old_holders(docs, adapter, old)
+    # Old pages may be near copies of each other. Then only what sets one apart can trace it.
+    own = frozenset(phrase for phrase in text if rivals.get(phrase, 0) < 2)
+    holders = _holders(docs, adapter, old)
+    shared, shared_own = _count(text, holders), _count(own, holders)
+    shares = {
+        other: min(number / len(text), shared_own[other] / (len(own) or 1))
+        for other, number in shared.items()
+        if number >= FEWEST_PHRASES
+    }
     most = [other for other, share in shares.items() if share >= _MOST]
-    if len(most) == 1 and shared[most[0]] >= 2 * FEWEST_PHRASES:
+    if len(most) == 1 and shared_own[most[0]] >= 2 * FEWEST_PHRASES:
         is_new = old.adapter is not None or _is_new(docs, adapter, old, most[0])
         reason = f"{most[0]} has {shares[most[0]]:.0%} of its text"
-        merged = section_index(docs, adapter, old).find(then.sections, 0, most[0])
-        is_section = merged and merged.page == most[0] and merged.section.level
-        is_merged = merged and is_section and most[0] in found.before
-        return Successor(most[0], reason, is_new, merged.section.id if merged and is_merged else "")
+        fragment = _merged_section(docs, adapter, old, then.sections, most[0])
+        return Successor(most[0], reason, is_new, fragment)
     scores = {}
     for other, sections in found.sections.items():
         share, title = shares.get(other, 0), likeness(then.sections[0].title, sections[0].title)
@@ -91,6 +118,17 @@ def successor_by_text(docs: Docs, adapter: Adapter, old: OldSite, page: str) -> 
     if best is None or scores[best] < _LIKELY:
         return None
     return Successor(best, f"by title and text, {best} may have taken its place", False)
+
+
+def _merged_section(
+    docs: Docs, adapter: Adapter, old: OldSite, sections: list[Section], page: str
+) -> str:
+    """The id of the section that an old page has become, on a page that was there before."""
+    found = additions(docs, adapter, old)
+    if page not in found.before:
+        return ""
+    match = SectionIndex({page: found.sections[page]}, found.before).find(sections, 0, page)
+    return match.section.id if match and match.section.level else ""
 
 
 def _is_new(docs: Docs, adapter: Adapter, old: OldSite, page: str) -> bool:

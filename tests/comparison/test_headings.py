@@ -177,3 +177,30 @@ def test_shuffled_renamed_and_edited_sections_are_all_found(seed):
     assert {n: (m.page, m.section.id, m.certain) for n, m in found.items()} == {
         n: (page, f"new{n}", True) for n, page in went.items()
     }
+
+
+def test_stock_text_on_a_new_page_is_no_move(repo):
+    start(repo, **{"docs/faq.md": f"# FAQ\n\n{TUNING}"})
+    new = f"---\norphan: true\n---\n# New\n\n{TUNING}"
+    assert repo.write({"docs/setup.md": f"# Setup\n\n{INSTALL}", "docs/new.md": new}).check() == []
+
+
+def test_a_section_cut_in_two_leads_to_the_first_part(repo):
+    whole = f"# Setup\n\n## Tuning\n\n{prose('a', 3)}{prose('b', 9)}"
+    start(repo, **{"docs/setup.md": whole})
+    parts = f"# Setup\n\n## One\n\n{prose('a', 3)}## Two\n\n{prose('b', 9)}"
+    assert repo.write({"docs/setup.md": parts}).check("--fix") == []
+    assert repo.read("docs/redirects.yaml") == "setup.md#tuning: setup.md#one\n"
+
+
+def test_headings_are_followed_from_a_stub_that_stays_behind(repo):
+    start(repo).git("mv", "docs/setup.md", "docs/new.md")
+    repo.commit()
+    repo.write(
+        {
+            "docs/setup.md": "# Moved\n",
+            "docs/index.md": site("setup", "new", "faq")["docs/index.md"],
+        }
+    )
+    assert repo.check("--fix") == []
+    assert "setup.md#tuning: new.md#tuning\n" in repo.read("docs/redirects.yaml")

@@ -159,3 +159,13 @@ def test_urls_outside_the_site_are_counted(repo):
 def test_a_bad_list_is_named(repo, content, cause):
     (finding,) = holding_to(repo, content).check()
     assert finding["path"] == "docs/old" and cause in finding["message"]
+
+
+def test_a_near_copy_of_a_surviving_page_is_not_traced_to_it(repo):
+    twins = {
+        f"docs/{n}.md": f"# {n}\n\n{prose('both', 20)}{prose(n, 3)}" for n in ("kept", "dropped")
+    }
+    repo.write(sphinx_site("kept", "dropped") | twins).publish().remove("docs")
+    longer = twins["docs/kept.md"] + prose("more", 60)
+    repo.write(fern_site("new") | {"fern/pages/new.mdx": longer}).check("--fix")
+    assert fern_rules(repo) == {"/kept.html": "/new"}
