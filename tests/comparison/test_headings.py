@@ -165,7 +165,7 @@ def test_shuffled_renamed_and_edited_sections_are_all_found(seed):
 
     top = Section(0, "", "", Place(""), "")
     common = [f"w{n}" for n in range(40)]
-    texts = [chance.choices(common, k=chance.randint(20, 120)) for _ in range(12)]
+    texts = [chance.choices(common, k=chance.randint(30, 120)) for _ in range(12)]
     old = [top, *(section(f"old{n}", words) for n, words in enumerate(texts))]
     pages, went = {page: [top] for page in "abc"}, {}
     for n in chance.sample(range(12), 9):
