@@ -1,6 +1,7 @@
 """The filters and the picker, as a reader uses them."""
 
 import os
+import re
 
 import pytest
 from catalog.samples import CATALOG, INDEX, SITE, WREN, edit, recipe_file
@@ -238,6 +239,18 @@ def test_sidebars_group_the_benchmarks_and_follow_the_catalog(repo, visit):
     assert page.locator(".toctree-l3 > a").all_text_contents() == ["Routing compared"]
     page.get_by_role("link", name="Benchmarks", exact=True).click()
     assert "Routing compared: Routing by cache is faster" in page.locator("article").inner_text()
+
+
+def test_a_scaffold_shows_no_blanks(repo, visit):
+    repo.write({**SITE, "deploy/serve.sh": "vllm serve $MODEL\n"})
+    assert repo.run("new", "recipe", "draft", "--from", "deploy/serve.sh").status == 0
+    page = visit((repo.build().folder / "landing.html").as_uri())
+    landing = page.locator(".body").inner_text()
+    page.locator(".dynamo-card").click()
+    page.wait_for_url("**/draft.html")
+    recipe = page.locator(".body").inner_text()
+    assert "deploy/serve.sh" in recipe
+    assert re.findall(r"unknown|fill in|\bNone\b|\b0 GPUs", landing + recipe, re.I) == []
 
 
 def test_on_a_phone_the_filters_start_folded(site, visit):

@@ -176,6 +176,16 @@ def test_an_authors_page_takes_the_place_of_a_generated_one(catalog):
     assert list(build.folder.glob("recipes/**/*.html")) == []
 
 
+def test_a_site_keeps_its_own_copy_buttons_and_its_own_benchmarks_page(catalog):
+    conf = CONF + 'extensions += ["sphinx_copybutton"]\n'
+    own = {"docs/recipes/benchmarks.md": "---\norphan: true\n---\n# My own words\n"}
+    build = catalog.write({**SITE, "docs/conf.py": conf, **own}).build("-W", builder="dirhtml")
+    assert build.status == 0, build.log
+    assert "'div.highlight pre'" in build.read("_static/copybutton.js")
+    assert "My own words" in build.read("recipes/benchmarks/index.html")
+    assert "../routing/" in links(build.read("recipes/benchmarks/index-recipe/index.html"))
+
+
 def test_a_recipe_without_any_page_is_named_and_its_file_stays_private(catalog):
     catalog.git("remote", "remove", "origin")
     build = catalog.write(
