@@ -8,7 +8,7 @@ from catalog.samples import CATALOG, INDEX, SITE, WREN, edit, recipe_file
 
 pytestmark = pytest.mark.browser
 
-THEMES = ("alabaster", "furo", "pydata_sphinx_theme", "nvidia_sphinx_theme")
+THEMES = ("furo", "pydata_sphinx_theme", "nvidia_sphinx_theme")
 OURS = "div[class^=dynamo-]"
 
 
@@ -143,18 +143,18 @@ def test_the_table_sorts_numbers_as_numbers_and_still_filters(site, visit):
 
 def test_the_picker_offers_every_target_and_nothing_else(site, visit):
     page = visit(f"{site()}/recipes/many.html")
-    rows = page.locator(".dynamo-picker .dynamo-row")
-
-    def reached(depth):
-        if depth == rows.count():
-            return shown(page)
-        found = []
-        for radio in rows.nth(depth).locator("label:not(.dynamo-faint) input").element_handles():
-            radio.dispatch_event("click")
-            found += reached(depth + 1)
-        return found
-
-    assert sorted(reached(0)) == sorted(f"many-t{number}" for number in range(26))
+    # Every path through the choices that the rows above allow, in one round trip.
+    reached = page.evaluate(
+        """function reach(depth) {
+        const row = document.querySelectorAll(".dynamo-picker .dynamo-row")[depth];
+        const panels = [...document.querySelectorAll(".dynamo-target:not(.dynamo-hidden)")];
+        if (!row) return panels.map((panel) => panel.id);
+        const radios = [...row.querySelectorAll("label:not(.dynamo-faint) input")];
+        return radios.flatMap((radio) => (radio.click(), reach(depth + 1)));
+    }""",
+        0,
+    )
+    assert sorted(reached) == sorted(f"many-t{number}" for number in range(26))
 
 
 def test_the_picker_knows_a_target_for_either_gpu_and_refuses_nothing(site, visit):
@@ -294,8 +294,13 @@ def test_without_scripts_everything_shows(site, visit):
     assert page.locator(".dynamo-controls").count() == 0
 
 
-@pytest.mark.parametrize("theme", THEMES)
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+@pytest.mark.parametrize(
+    ("theme", "scheme", "width"),
+    [
+        ("alabaster", "light", 375),  # it has no dark mode
+        *((theme, *look) for theme in THEMES for look in [("light", 1280), ("dark", 375)]),
+    ],
+)
 def test_pages_are_accessible_and_fit_the_screen(site, visit, theme, scheme, width):
     viewport = {"width": width, "height": 800}
     page = visit("about:blank", color_scheme=scheme, viewport=viewport)
