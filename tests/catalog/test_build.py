@@ -208,7 +208,7 @@ def test_the_build_and_check_report_the_same_faults_every_time(catalog):
     for _ in range(2):
         build = catalog.build()
         assert (build.status, sorted(build.findings)) == (1, sorted(checked))
-    assert "but the manifest needs 8" in build.read("models/heron.html")
+    assert "but deploy.yaml needs 8" in build.read("models/heron.html")
 
 
 def test_a_rebuild_and_a_site_without_a_catalog_load_no_validator(catalog):

@@ -126,6 +126,7 @@ def test_a_recipe_without_model_or_hardware_shows_no_blanks(repo):
         "Compare targets",
     ]
     assert re.findall(r"^- \*\*(\w+):", text, re.M) == ["Target", "Region"] * 2
+    assert "**Deploy**" not in text
     assert "| Recipe | eu | us |" in region(repo, "recipe-matrix")
 
 

@@ -51,7 +51,7 @@ class Callout(Group):
 
 @dataclass(frozen=True)
 class StepGroup(Group):
-    """A step: a paragraph with its number and title, then its text and commands."""
+    """A step: a paragraph with its title if it has a number, then its text and commands."""
 
     number: int | None
     title: str

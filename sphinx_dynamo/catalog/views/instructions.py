@@ -36,9 +36,8 @@ def to_supply(linker: Linker, instructions: Instructions) -> Iterator[Block]:
 
 
 def step_block(linker: Linker, step: Step, number: int | None) -> Block:
-    """A step that stands alone has no number."""
-    title = f"{number}. {step.title}" if number else step.title
-    blocks: list[Block] = [Paragraph((Strong((title,)),))]
+    """A step that stands alone has no number, and no title either: its section's says it."""
+    blocks: list[Block] = [Paragraph((Strong((f"{number}. {step.title}",)),))] if number else []
     if step.lead:
         blocks.append(Paragraph(_prose(linker, step.lead)))
     if step.script:

@@ -66,7 +66,7 @@ class TargetView:
             if target.gpu_count is None:
                 gpus.append(f"{total.text} in all")
             elif total.text != str(target.gpu_count):
-                gpus.append(f"but the manifest needs {total.text}")
+                gpus.append(f"but {paths.name(total.path)} needs {total.text}")
         engine = [
             catalog.label(target, "engine"),
             remark("engine", target.text("runtime.framework")),

@@ -76,10 +76,10 @@ def _callout(callout: Callout, printer: NodePrinter) -> list[nodes.Node]:
 
 @block_nodes.register
 def _step(step: StepGroup, printer: NodePrinter) -> list[nodes.Node]:
-    title = nodes.strong("", step.title)
-    if step.number:
-        number = _text(str(step.number), "dynamo-step-number")
-        title[:0] = [number, _text(". ", "dynamo-unseen")]
+    if step.number is None:
+        return [element("dynamo-step", printer.nested(step.blocks))]
+    number = _text(str(step.number), "dynamo-step-number")
+    title = nodes.strong("", "", number, _text(". ", "dynamo-unseen"), nodes.Text(step.title))
     heading = nodes.paragraph("", "", title, classes=["dynamo-step-title"])
     return [element("dynamo-step", [heading, *printer.nested(step.blocks[1:])])]
 
