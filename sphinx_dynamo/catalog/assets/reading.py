@@ -87,7 +87,7 @@ def _read_file(tree: Tree, path: str) -> Asset:
             return read_objects(Asset("kubernetes"), objects)
         return _read_compose(tree, path, documents)
     if paths.suffix(path) in _SCRIPT_SUFFIXES or _SCRIPT_START.match(tree.read_bytes(path)):
-        return read_script(Script(tree.read_text(path).replace("\r\n", "\n"), path))
+        return read_script(Script(re.sub("\r\n?", "\n", tree.read_text(path)), path))
     return Asset(unread=_OTHER_KIND)
 
 
