@@ -49,6 +49,7 @@ ASSETS = [
     ("sh", "TP=2\nif big; then TP=8; fi\nvllm serve a/M -tp $TP", None, "a/M", "vllm"),
     ("sh", "A=()\n[ $BIG ] && A+=(-tp 8)\nvllm serve a/M ${A[@]}", None, "a/M", "vllm"),
     ("sh", "vllm serve a/M --trust-remote-code $MORE", None, "a/M", "vllm"),
+    ("sh", "vllm serve a/M -tp $(pick --tp 8)", None, "a/M", "vllm"),
     ("sh", "vllm serve --config engine.yaml", None, None, "vllm"),
     ("sh", "# vllm serve b/N\necho vllm serve b/N\npython3 -m sglang.launch_server --model-path a/M --tp 4 --dp 2", 8, "a/M", "sglang"),
     ("sh", "sglang serve --model-path a/M --tp 8 --dp 8 --enable-dp-attention", 8, "a/M", "sglang"),

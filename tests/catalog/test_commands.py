@@ -219,6 +219,7 @@ OTHER_KINDS = [
     ("a.yaml", DEPLOYMENT, ["apply -f a.yaml", "condition=Available deployment/wren", "port-forward deployment/wren 8000:8000", "acme/Wren", "delete"]),
     ("a.yaml", DEPLOYMENT.replace("Deployment", "StatefulSet") + SERVICE, ["apply", "rollout status statefulset/wren", "svc/api 8000:80", "acme/Wren", "delete"]),
     ("a.yaml", DEPLOYMENT.replace("Deployment", "Job") + SERVICE, ["apply", "{.status.ready}=1 job/wren", "svc/api", "acme/Wren", "delete"]),
+    ("a.sh", "MODEL=$2\nvllm serve $MODEL", ["bash a.sh value value", ":8000/health", "/v1/models"]),
     ("my run.sh", SERVE, ["bash my run.sh", "localhost:9000/health", "acme/Wren"]),
     ("a.sh", "docker run -d --name w -p 81:8000 -e K=$KEY vllm/vllm-openai acme/Wren", ["bash a.sh", ":81/health", "acme/Wren", "docker rm --force w"]),
     ("a.sbatch", f"#SBATCH -J wren\n{SERVE}", ["sbatch a.sbatch", "node-1:9000/health", "acme/Wren", "--name wren"]),

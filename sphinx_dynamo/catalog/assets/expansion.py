@@ -141,7 +141,8 @@ class _Shell:
             found = list(scope[name_in(whole)])
         else:
             found = [substitute(written, scope)]
-            if splits and not any(part.is_quoted for part in word.parts):
+            is_quoted = any(part.is_quoted for part in word.parts)
+            if splits and not is_quoted and not re.search(r"\$\(|`", found[0].text):
                 found = [found[0].saying(text) for text in found[0].text.split()]
         self._room -= sum(len(item.text) + 1 for item in found)
         return found

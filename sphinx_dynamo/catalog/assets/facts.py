@@ -68,6 +68,8 @@ class Asset(NamedTuple):
     """Those of the workers, if it has any."""
     variables: tuple[str, ...] = ()
     """The environment variables that whoever runs a script or a Compose file must set."""
+    arguments: int = 0
+    """How many arguments a script must be given."""
 
     @property
     def model_to_request(self) -> str | None:

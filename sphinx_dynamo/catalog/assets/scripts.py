@@ -47,7 +47,9 @@ def read_script(script: Script) -> Asset:
         ports += [_port(c.servers[0], options) if c.servers else None for c in found]
         if found:
             variables |= dict.fromkeys(unset_variables(invocation.words))
-            asset = asset._replace(name=asset.name or _last(options, "name"))
+            used = re.findall(r"\$\{?([1-9])", " ".join(word.text for word in invocation.words))
+            arguments = max([asset.arguments, *map(int, used)])
+            asset = asset._replace(name=asset.name or _last(options, "name"), arguments=arguments)
     serving = [n for n, component in enumerate(components) if component.is_frontend]
     serving = serving or [n for n, c in enumerate(components) if runs_an_engine(c.servers)]
     port = ports[serving[0]] if len(serving) == 1 else None

@@ -2,6 +2,7 @@
 
 import shlex
 
+from sphinx_dynamo.catalog.assets.facts import Asset
 from sphinx_dynamo.catalog.assets.reading import asset_path, read_asset
 from sphinx_dynamo.catalog.commands.steps import (
     Step,
@@ -26,9 +27,17 @@ def start(tree: Tree, written: str) -> tuple[str, str]:
     }
     if asset.format not in programs:
         return "", ""
-    variables = [f"{name}={required(name)}" for name in asset.variables]
-    lead = f"Set {listed([*map(code, asset.variables)])} in your shell first." if variables else ""
-    return lead, " ".join([*variables, programs[asset.format or ""]])
+    settings = [f"{name}={required(name)}" for name in asset.variables]
+    names = variables_of(asset)
+    lead = f"Set {listed([*map(code, names)])} in your shell first." if names else ""
+    arguments = [required(name) for name in names if name not in asset.variables]
+    return lead, " ".join([*settings, programs[asset.format or ""], *arguments])
+
+
+def variables_of(asset: Asset) -> dict[str, str]:
+    """The variables that the reader must set, each with what it is for."""
+    notes = dict.fromkeys(asset.variables, "uses it and gives it no value")
+    return notes | {f"ARG{n}": f"takes it as argument {n}" for n in range(1, asset.arguments + 1)}
 
 
 def smoke_test(tree: Tree, written: str) -> list[Step]:

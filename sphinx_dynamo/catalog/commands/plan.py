@@ -136,8 +136,8 @@ class Plan:
     def run_locally(self, section: str, title: str, path: str) -> None:
         """Add the step that starts a script, a Slurm job or a Compose file."""
         asset = read_asset(self.tree, path)
-        for name in asset.variables:
-            note = f"{code(paths.name(path))} uses it and gives it no value."
+        for name, use in local.variables_of(asset).items():
+            note = f"{code(paths.name(path))} {use}."
             self.requirements.setdefault(("Variable", name), Requirement("Variable", name, note))
         self.steps.append(Step(section, title, *local.start(self.tree, path), path))
 
