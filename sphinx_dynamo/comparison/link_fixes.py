@@ -3,6 +3,7 @@
 import contextlib
 
 from sphinx_dynamo.comparison.headings import has_id_on, lost_by_fragment, visit
+from sphinx_dynamo.links.former_targets import former_anchors
 from sphinx_dynamo.links.outcome import Resolved, fault
 from sphinx_dynamo.links.repairs import respell
 from sphinx_dynamo.links.sources import summary
@@ -52,11 +53,21 @@ def _new_place(
     if hop and served and served.page and has_id_on(site)(served.page, new_id):
         return served.page, new_id, f"it moved, says {hop.place.path}:{hop.place.line}", True
     if hop or not (lost and lost.new):
-        return None
+        return None if hop or lost else _moved_long_ago(docs, site, page, fragment)
     new, verb = lost.new, "is" if lost.new.certain else "may be"
     what = f'"{new.title}"' if new.title else "the top"
     where = "" if new.page == page and new.title else f" of {new.page}"
     return new.page, new.id, f'"{lost.title}" {verb} {what}{where} now', new.certain
+
+
+def _moved_long_ago(
+    docs: Docs, site: SiteIndex, page: str, fragment: str
+) -> tuple[str, str, str, bool] | None:
+    """A guess: the only other page with a heading that this page once had."""
+    others, project = site.headings.get(fragment, ()), docs.project
+    if len(others) == 1 and fragment in former_anchors(project.disk, project.tree.real(page)):
+        return others[0], fragment, f"it may be in {others[0]} now", False
+    return None
 
 
 @stored

@@ -71,8 +71,10 @@ def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Out
     variants = (separator.join(words) for separator in "-_.") if len(words) > 1 else ()
     if near := next(filter(site.label, variants), None):
         message = f"no page has the label {name}; did you mean {near}?"
-    elif len(words) > 2 and (page := site.headings.get("-".join(words))):
-        message = f"no page has the label {name}; {page} has such a heading, which needs a label"
+    elif len(words) > 2 and (pages := site.headings.get("-".join(words))):
+        message = (
+            f"no page has the label {name}; {pages[0]} has such a heading, which needs a label"
+        )
     else:
         return None
     finding = fault("link-missing", link, origin, message, near)

@@ -78,9 +78,10 @@ class Lookup:
             return self._folder(site, folder) if kind in CLICKABLE else folder
         served = self.served(site) if kind in URL_KINDS else None
         if served and served.kind == ELSEWHERE and address.path.startswith("../"):
-            # It may lead to a neighbour of the site, or have stayed behind when its page moved.
+            # It may lead to a neighbour of the site, or be meant for a page of this one.
             repair = find_repair(self.context.docs, routes, address)
-            served = None if repair and repair.page_moved and repair.certain else served
+            if repair and repair.certain and (repair.page_moved or site.page_at(repair.target)):
+                served = None
         return served or self.missing(site, routes)
 
     def _kind_at(self, site: SiteIndex, path: str, route: Route) -> str | None:

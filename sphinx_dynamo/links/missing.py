@@ -29,6 +29,7 @@ from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.pages import generated_file
 
+_HOST = re.compile(r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?:com|org|net|io)/")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
 
 
@@ -99,7 +100,7 @@ class _MissingTarget(NamedTuple):
     def _address_without_scheme(self) -> Outcome | None:
         target = self.link.target
         is_mail = _MAIL_ADDRESS.fullmatch(target)
-        if self.link.kind not in CLICKABLE or not (is_mail or re.match(r"www\.[\w-]+\.", target)):
+        if self.link.kind not in CLICKABLE or not (is_mail or _HOST.match(target)):
             return None
         scheme = "mailto:" if is_mail else "https://"
         finding = self._finding(f"is read as a file, as it lacks {scheme}", scheme + target, True)

@@ -245,8 +245,8 @@ class SiteIndex(NamedTuple):
     companions: Callable[[str, str], Sequence[tuple[str, str]]] = _empty
     """The further moves that the move of a page calls for, such as of its translations."""
     labels: Mapping[str, Label] = frozendict()
-    headings: Mapping[str, str] = frozendict()
-    """A page that has a heading with each id."""
+    headings: Mapping[str, list[str]] = frozendict()
+    """The pages that have a heading with each id."""
     navigation: Callable[[], Navigation] = Navigation
     configuration: Callable[[], Configuration] = Configuration
     syntax: LinkSyntax = LinkSyntax()

@@ -168,6 +168,8 @@ class _LostPages:
         finding = (
             Place(page).finding(ORPHAN, "")._replace(level=self._graph.navigation.orphan_level)
         )
+        if not is_linked and _is_readme(page) and not any(map(_is_readme, self._graph.listed)):
+            finding = finding._replace(level=WARNING)  # here a README is for the repository's host
         if parents := self._parents.get(page):
             message = f"is listed only by {list(parents)[-1]}, which is not in the navigation"
             return finding._replace(message=f"{paths.name(page)} {message}, {reach}")
@@ -198,3 +200,7 @@ class _LostPages:
             f". The hidden list in {parent} only silences Sphinx; in {SETTINGS_FILE}, "
             f"this replaces it: unlisted = {json.dumps(globs, ensure_ascii=False)}"
         )
+
+
+def _is_readme(page: str) -> bool:
+    return paths.name(page).startswith("README.")

@@ -1,7 +1,9 @@
 """The repository as GitHub or a host like it shows it: each file rendered where it lies."""
 
 import re
+import unicodedata
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME
@@ -193,12 +195,26 @@ def _means_the_same_anywhere(tree: Tree, file: str, scanned: Document, link: Lin
         return False
     if path:
         return path.endswith(".md") and not tree.kind(paths.join(paths.parent(file), path))
-    text, letters = tree.read_text(file), re.sub(r"[\W_\d]+", "", fragment.lower())
+    text = tree.read_text(file)
     has_inserts = (
         TEMPLATE in scanned.traits or ":::" in text or "--8<--" in text or "import " in text
     )
-    titles = (re.sub(r"[\W_\d]+", "", heading.text.lower()) for heading in scanned.headings)
-    return not has_inserts and not any(letters in title for title in titles)
+    if has_inserts or re.search(rf"\{{[^}}\n]*#{re.escape(fragment)}\b", text):
+        return False
+    wanted = {_letters(unquote(fragment)), _letters(re.sub(r"[-_]\d+$", "", unquote(fragment)))}
+    return all(wanted.isdisjoint(_possible_slugs(heading.text)) for heading in scanned.headings)
+
+
+def _possible_slugs(title: str) -> set[str]:
+    """The letters of a heading's id. Some generators drop emoji, accents or a leading number."""
+    forms = {title, re.sub(r":[\w-]+:|\{.*\}", "", title)}
+    forms |= set(map(_letters, forms))
+    forms = {_letters(text) for form in forms for text in (form, re.sub(r"[^ -~]", "", form))}
+    return forms | {form.lstrip("0123456789") for form in forms}
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).lower())
 
 
 def _has_other_generator(tree: Tree, file: str) -> bool:

@@ -20,6 +20,8 @@ from sphinx_dynamo.parsing.markup.ignores import IGNORE, rule_names, with_blocks
 
 type Span = tuple[int, int]
 
+_WIDE_PUNCTUATION = re.compile("|".join("。、，；：！？（）「」【】").encode())
+"""Chinese and Japanese put no space between a URL and the rest of the sentence."""
 BARE_URL = rb"https?://[^\s<>\"'`\\|\x00-\x1f]++"
 _SENTENCE_END = b".,:;!?*_~"
 _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
@@ -112,6 +114,8 @@ class Collector:
     def bare_url(self, start: int, end: int) -> None:
         """Record a URL in prose, without the sentence's punctuation after it."""
         data = self.data
+        if stop := _WIDE_PUNCTUATION.search(data, start, end):
+            end = stop.start()
         excess = {
             close: data.count(close, start, end) - data.count(opening, start, end)
             for opening, close in (b"()", b"[]")

@@ -69,6 +69,9 @@ def labels(site: SphinxSources) -> dict[str, Label]:
 
 
 @table
-def headings(site: SphinxSources) -> dict[str, str]:
-    pages = pages_of(site).urls
-    return {docutils_id(h.text): page for page in pages for h in page_outline(site, page).headings}
+def headings(site: SphinxSources) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for page in pages_of(site).urls:
+        for name in {docutils_id(heading.text) for heading in page_outline(site, page).headings}:
+            found.setdefault(name, []).append(page)
+    return found

@@ -54,7 +54,7 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
         return Unknown("it may be a page of another project")
     if is_document:
         return _computed(site, *SUFFIX_SETTINGS)
-    if is_markdown and _FILE_NAME.search(name):
+    if is_markdown and _FILE_NAME.search(re.split("[?#]", name)[0]):
         may_be_label = "/" not in name and _lists_generated_pages(site)
         is_label = may_be_label and name.lower() in _generated_labels(site)
         return Unknown("it is a label of a generated page") if is_label else None
