@@ -42,7 +42,11 @@ def test_the_quick_start(repo):
 def test_commands_and_settings_are_real(page, repo):
     for _, language, text in blocks(page):
         for command in re.findall(r"^(?:\$ |\s*- run: |)sphinx-dynamo (.*)", text, re.M):
-            assert build_parser().parse_args(shlex.split(command, comments=True)).run
+            assert (
+                build_parser()
+                .parse_args(shlex.split(command.partition(" >")[0], comments=True))
+                .run
+            )
         if text.startswith("# sphinx-dynamo.toml") or (language == "python" and "dynamo_" in text):
             file = "sphinx-dynamo.toml" if language == "toml" else "docs/conf.py"
             repo.write(

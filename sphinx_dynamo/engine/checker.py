@@ -134,7 +134,8 @@ class Checker:
             return False
         has_since = self._since or any(site.settings.since for site in self.docs.sites)
         is_there = entry.path not in self.tree.absent
-        return not entry.build and is_there and bool(has_since or entry.rule != "redirect-missing")
+        needs_base = entry.rule in ("redirect-missing", "anchor-moved")
+        return not entry.build and is_there and bool(has_since or not needs_base)
 
 
 @stored

@@ -93,11 +93,16 @@ class WorkingTree(Tree):
     def differing_files(self, commit: str) -> list[str]:
         """The files that may differ from a commit's. Only the list of files is tracked."""
         self.listing()
-        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules")
-        named = self.git.ask("diff-index", *options, commit, "--") if self.git else None
-        if named is None:  # a partial clone may lack the commit's folders
+        git, options = self.git, ("-z", "--no-renames", "--ignore-submodules")
+        # Unlike `diff-index`, `status` compares the contents of files that were only copied.
+        status = git.ask("status", "--porcelain", "-uno", *options) if git else None
+        committed: str | None = ""
+        if git and commit != git.head:
+            committed = git.ask("diff-tree", "-r", "--name-only", *options, commit, "HEAD", "--")
+        if status is None or committed is None:  # a partial clone may lack the commit's folders
             return sorted(self.files)
-        return sorted({*named.split("\0")[:-1], *self.untracked, *_unsaved_files(self)})
+        named = [*(row[3:] for row in status.split("\0")), *committed.split("\0")]
+        return sorted({*filter(None, named), *self.untracked, *_unsaved_files(self)})
 
     def absolute(self, path: str) -> str:
         """The location on disk of a repository path."""

@@ -204,3 +204,24 @@ def test_headings_are_followed_from_a_stub_that_stays_behind(repo):
     )
     assert repo.check("--fix") == []
     assert "setup.md#tuning: new.md#tuning\n" in repo.read("docs/redirects.yaml")
+
+
+def test_a_heading_redirect_keeps_its_page_when_two_pages_swap_names(repo):
+    repo.write(site("a.md", "b.md", "c.md")).write({"docs/b.md": f"# B\n\n{TUNING}"})
+    repo.write({"docs/redirects.yaml": "a.md#tuning: b.md#tuning\nb.md#old: b.md#tuning\n"})
+    repo.write({"moves.tsv": "docs/b.md\tdocs/c.md\ndocs/c.md\tdocs/b.md\n"}).commit()
+    assert repo.run("mv", "--from", "moves.tsv").status == 0
+    assert repo.read("docs/redirects.yaml") == "a.md#tuning: c.md#tuning\nb.md#old: c.md#tuning\n"
+
+
+def test_the_cache_changes_no_answer_as_sections_move(repo):
+    start(repo)
+    without = f"# Setup\n\n{INSTALL}"
+    for files in [
+        {"docs/setup.md": SETUP + "More prose.\n"},
+        {"docs/setup.md": without},
+        {"docs/faq.md": f"# FAQ\n\n[t](setup.md#tuning)\n\n{prose('tuning')}"},
+        {"docs/setup.md": SETUP},
+    ]:
+        assert repo.write(files).check() == repo.check("--no-cache")
+    assert repo.check() == []

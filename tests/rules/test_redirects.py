@@ -213,3 +213,10 @@ def test_what_cannot_be_judged_is_counted(repo):
     repo.publish().remove("docs/a.md").write(site(conf="redirects = load()\n"))
     run = repo.run("check", "--verbose")
     assert run.status == 0 and "docs/a.md:1:1: not checked: docs/conf.py computes" in run.out
+
+
+def test_a_folders_redirect_serves_only_the_pages_that_are_there(repo):
+    links = "".join(f"[t](https://acme.example/old/{name}.html)\n" for name in "ab")
+    repo.write(site("new/a.md", conf='html_baseurl = "https://acme.example/"\n'))
+    repo.write({"docs/redirects.yaml": "old/: new/\n", "README.md": links})
+    assert faults(repo.check()) == [("link-missing", "README.md", 2)]

@@ -83,13 +83,18 @@ class SphinxSyntax(LinkSyntax):
         if (suffix := site.page_endings[-1]) and url.endswith(suffix):
             url = url.removesuffix(suffix) + ".html"  # as the redirects and indexes are known
         name = url.removesuffix(".html")
-        if prefix and any(map(self._redirects.matching, (name, paths.join(name, "index")))):
+        if prefix and any(map(self._is_redirected, (name, paths.join(name, "index")))):
             return Served()
         if prefix and _BESIDE_THE_SITE.match(url) and read_the_docs_file(site.project.tree):
             return Served(unknown=Unknown("Read the Docs serves it beside the site"))
         if prefix and outputs.is_other_version(url, site.project.tree, site.root):
             return Served(unknown=Unknown("it leads to another version of the site"))
         return self._other_output(url)
+
+    def _is_redirected(self, url: str) -> bool:
+        """A dead redirect is reported where it stands, but a folder's serves only some URLs."""
+        hops, served, *_ = self._redirects.follow(url)
+        return bool(hops) and bool(served or not self._redirects.has_wildcards(hops[0].source))
 
     def is_built_in(self, link: Link, name: str) -> bool:
         """Sphinx's own indexes, and references that the site has told Sphinx to pass over."""
