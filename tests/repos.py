@@ -151,3 +151,11 @@ def fern_site(*pages, url="acme.docs.buildwithfern.com", more="", **files):
         **{f"fern/pages/{page}.mdx": prose(page) for page in pages},
         **files,
     }
+
+
+def agreed(repo):
+    """The findings, once the build and `check` are seen to agree and to say each once."""
+    build = repo.build()
+    assert places(repo.check()) == build.findings
+    assert len(build.log.splitlines()) == len(build.findings), build.log
+    return [finding[:3] for finding in build.findings], build

@@ -37,3 +37,21 @@ def test_a_neighbour_keeps_its_toctree_and_its_warnings(repo, place):
     assert "nonexisting document" not in build.log
     for warning in ("own words", "[Errno 2]", "not readable: other/logo.png"):
         assert warning in build.log
+
+
+def test_sphinx_still_warns_of_a_missing_file_that_we_do_not_judge(repo):
+    reader = """
+        from sphinx.directives.code import LiteralInclude
+
+        class Example(LiteralInclude):
+            def run(self):
+                self.arguments = ["examples/gone.py"]
+                return super().run()
+
+        def setup(app):
+            app.add_directive("example", Example)
+    """
+    repo.write(site("a.md", conf="extensions.append('reader')\n")).write({"reader.py": reader})
+    build = repo.write({"docs/a.md": "# A\n\n```{example} first\n```\n"}).build("-W")
+    assert (build.status, build.findings) == (1, [])
+    assert "gone.py" in build.log

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -159,3 +160,38 @@ def test_a_worktree_a_submodule_and_a_partial_clone(repo, tmp_path):
         assert [(f["target"], f["fix"]) for f in Repo(tmp_path / copy).check()] == [
             ("a.md", "b.md")
         ]
+
+
+def test_a_commit_lacks_the_files_that_are_not_staged(repo):
+    repo.write({"README.md": "[t](new.md)\n", "new.md": "New\n"}).git("add", "README.md")
+    assert repo.check() == []
+    assert [finding["target"] for finding in repo.check("--staged")] == ["new.md"]
+    repo.git("add", "new.md")
+    assert repo.check("--staged") == []
+
+
+@pytest.mark.parametrize("output", [">&-", "| true"])
+def test_a_closed_output_is_no_crash(faulty, output):
+    command = f"{shlex.quote(sys.executable)} -m sphinx_dynamo check {output}"
+    run = subprocess.run(command, shell=True, cwd=faulty.root, capture_output=True)
+    assert run.stderr == b""
+
+
+def test_sphinx_and_fern_may_share_a_folder(repo):
+    fern = "navigation: [{page: A, path: a.md}, {page: B, path: no.md}]\n"
+    repo.write(site("a.md", "b.md")).write({"docs/docs.yml": fern, "docs/fern.config.json": "{}"})
+    (repo.root / "docs/b.md").unlink()
+    errors = [finding["path"] for finding in repo.check() if finding["level"] == "error"]
+    assert errors == ["docs/docs.yml", "docs/index.md"]
+
+
+def test_a_site_without_pages_is_said_aloud(repo):
+    repo.write({"docs/conf.py": "project = 'x'\n", "sphinx-dynamo.toml": "sites = ['docs']\n"})
+    assert "No pages were found for docs/conf.py" in repo.run("check").out
+
+
+def test_guesses_are_written_only_on_request(repo):
+    repo.write({"README.md": "[t](#instal)\n\n# Install\n"})
+    assert repo.run("check", "--fix").status == 1
+    assert repo.run("check", "--fix", "--unsafe-fixes").status == 0
+    assert repo.read("README.md").startswith("[t](#install)")

@@ -197,3 +197,9 @@ def test_a_file_outside_the_repository_is_never_published(repo, tmp_path):
     build = repo.build()
     assert [finding[2] for finding in build.findings] == [3, 5, 5]
     assert not list(build.folder.glob("_[di]*/**/*.txt"))
+
+
+def test_an_ignore_comment_holds_in_a_build(repo):
+    page = "# A\n\n<!-- sphinx-dynamo: ignore link-missing -->\n[t](no.md)\n\n[t](gone.md)\n"
+    build = repo.write(site("a.md")).write({"docs/a.md": page}).build()
+    assert build.findings == [("link-missing", "docs/a.md", 6, 5)]

@@ -1,13 +1,17 @@
 """The cache never changes an answer."""
 
 import os
+import pickle
 import random
 import subprocess
 import sys
+import time
 
 import pytest
 from repos import Repo, site
 
+from sphinx_dynamo.engine.checker import Checker
+from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.workspace import cache_file as storage
 
 FERN = "instances: [{url: x.example.org}]\nnavigation:\n- page: %s\n  path: p.mdx\n"
@@ -187,3 +191,54 @@ def test_a_second_process_changes_no_answer(repo, monkeypatch):
     repo.write({"docs/a.md": "# No\n"})
     assert len(repo.check()) == 1
     assert repo.run("check", "--no-cache") == repo.run("check")
+
+
+def test_two_edits_within_one_tick_of_a_coarse_clock(repo, monkeypatch):
+    real_stat, now = os.stat, time.time_ns()
+
+    def coarse_stat(path, **options):
+        status = real_stat(path, **options)
+        times = {"st_mtime_ns": now, "st_ctime_ns": now}
+        return os.stat_result(status, times) if str(path).endswith("README.md") else status
+
+    monkeypatch.setattr(os, "stat", coarse_stat)
+    monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 10**12)
+    assert repo.write({"README.md": "[t](#a)\n# A\n"}).check() == []
+    assert len(repo.write({"README.md": "[t](#b)\n# A\n"}).check()) == 1
+
+
+def test_a_new_file_costs_only_the_pages_that_name_it(repo, monkeypatch):
+    repo.write({"a.md": "[t](new.md)\n", "b.md": "[t](a.md)\n"}).commit()
+    monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 0)
+    assert len(repo.check()) == 1
+    resolved, resolve = [], Resolver.resolve
+    monkeypatch.setattr(
+        Resolver, "resolve", lambda *call: resolved.append(call[2].file) or resolve(*call)
+    )
+    assert repo.write({"new.md": "New\n"}).check() == []
+    assert set(resolved) == {"a.md"}
+
+
+def test_unsaved_text_counts_until_it_is_dropped(repo):
+    repo.write({"a.md": "[t](b.md#part)\n", "b.md": "# Part\n"}).commit()
+    with Checker(str(repo.root)) as checker:
+        assert checker.check().findings == []
+        checker.set_unsaved("b.md", "# Other\n")
+        assert [finding.path for finding in checker.check().findings] == ["a.md"]
+        checker.set_unsaved("b.md", None)
+        assert checker.check().findings == []
+        checker.set_unsaved("b.md", "# Other\n")
+        checker.check()
+    assert repo.check() == []
+
+
+def test_the_cache_holds_only_plain_values(repo):
+    with Checker(str(repo.root)) as checker, pytest.raises(pickle.UnpicklingError):
+        storage.CacheFile(checker.tree, None).unpack(pickle.dumps(print))
+
+
+def test_an_edit_to_the_root_page_is_seen(repo):
+    repo.write(site("a.md")).commit()
+    assert repo.check() == []
+    repo.write({"docs/index.md": "# Home\n"})
+    assert [finding["rule"] for finding in repo.check()] == ["nav-orphan"]
