@@ -102,9 +102,11 @@ def package(session: nox.Session) -> None:
 
 @nox.session
 def bench(session: nox.Session) -> None:
-    """Print the measured figures: nox -s bench -- FOLDER. Uses lychee if it is on PATH."""
-    session.install("--quiet", "--force-reinstall", ".")
-    node = {"DYNAMO_NODE": str(npm_install(session, *FERN))}
-    session.run("python", "benchmarks/speed.py", corpus_folder(session), env=node)
-    session.run("python", "benchmarks/catalog.py")
-    session.run("python", "benchmarks/matrix.py")
+    """Print the measured figures: nox -s bench -- FOLDER [ROW…]. See docs/performance.md."""
+    corpus, rows = corpus_folder(session), session.posargs[1:]
+    session.install("--quiet", ".[editor]")
+    if rows in (["catalog"], ["matrix"]):
+        session.run("python", f"benchmarks/{rows[0]}.py")
+    else:
+        node = {"DYNAMO_NODE": str(npm_install(session, *FERN))} if "fern" in rows else {}
+        session.run("python", "benchmarks/speed.py", corpus, *rows, env=node)

@@ -1,9 +1,9 @@
-"""Times the product beside its peers, on the corpus and on a repository ten times its size.
+"""Times the product beside its peers, and on large inputs beside small ones.
 
-Run `nox -s bench -- CORPUS`. Each pair of commands runs in turns, and the least time of each
-counts. Peers that are not installed are left out: `lychee` on PATH, Fern in $DYNAMO_NODE.
+Run `nox -s bench -- CORPUS [ROW…]`. Rows that compare with lychee need it on PATH.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -11,152 +11,176 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from large_repository import break_links, generate, moves
+import generated
+from keystrokes import Typist
+from timing import HEADER, Job, compare
 
 SCRIPTS = Path(sys.executable).parent
-CHECK = [str(SCRIPTS / "sphinx-dynamo"), "check"]
+PROGRAM = str(SCRIPTS / "sphinx-dynamo")
+CHECK = [PROGRAM, "check"]
 COLD = [*CHECK, "--no-cache"]
 BUILD = [str(SCRIPTS / "sphinx-build"), "-q"]
-WITH_US = ["-D", "extensions=myst_parser,sphinx_design,sphinx_dynamo"]
-ENVIRONMENT = {name: value for name, value in os.environ.items() if "BYTECODE" not in name}
-ENVIRONMENT |= {"FERN_DISABLE_TELEMETRY": "true", "FERN_NO_VERSION_REDIRECTION": "true"}
-
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-class Job(NamedTuple):
-    command: list[str]
-    folder: Path
-    prepare: Callable[[], object] = lambda: None
-    runs: int = 7
-
-    def cost(self) -> Cost:
-        self.prepare()
-        start = time.perf_counter()
-        quiet = subprocess.DEVNULL
-        process = subprocess.Popen(
-            self.command, cwd=self.folder, env=ENVIRONMENT, stdout=quiet, stderr=quiet
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1) and "lychee" not in self.command[0]:
-            sys.exit(f"{self.command} ended with {process.returncode}")
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        return Cost(
-            time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit
-        )
-
-
-def compare(work: str, ours: Job, theirs: Job, limit: float, measure: str = "wall") -> None:
-    costs: tuple[list[Cost], list[Cost]] = ([], [])
-    for turn in range(max(ours.runs, theirs.runs)):
-        for job, runs in zip((ours, theirs), costs, strict=True):
-            runs += [job.cost()] if turn < job.runs else []
-    mine, other = (min(getattr(cost, measure) for cost in runs) for runs in costs)
-    ratio, memory = mine / other, max(cost.megabytes for cost in costs[0])
-    shown = (f"1/{1 / r:.1f}" if limit < 0.1 else f"{r:.2f}" for r in (ratio, limit))
-    verdict = "met" if ratio <= limit else "MISSED"
-    cells = (work, f"{mine:.2f} s / {other:.2f} s {measure}", *shown, verdict, f"{memory:.0f}")
-    print("| " + " | ".join(cells) + " |", flush=True)
+FERN_PAGE = "docs/fern/welcome.mdx"
 
 
 def git(folder: Path, *arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=folder, text=True)
 
 
-def restore(folder: Path, ref: str = "HEAD") -> None:
-    git(folder, "reset", "--quiet", "--hard", ref)
+def restore(folder: Path) -> None:
+    git(folder, "reset", "--quiet", "--hard")
     git(folder, "clean", "--quiet", "-fd")
     shutil.rmtree(folder / ".git/sphinx-dynamo", ignore_errors=True)
 
 
-def against_sphinx(site: Path, out: Path) -> None:
-    def build(name: str, *options: str, runs: int = 15) -> Job:
-        return Job([*BUILD, *options, "docs", str(out / name)], site, runs=runs)
-
-    compare("cold build / without", build("ours", "-E", *WITH_US), build("stock", "-E"), 1.05)
-    compare("rebuild / without", build("ours", *WITH_US, runs=31), build("stock", runs=31), 1.2)
-    dummy = build("dummy", "-E", "-b", "dummy")
-    compare("cold check / `sphinx-build -b dummy`", Job(COLD, site, runs=15), dummy, 1 / 20)
-    first = Job(CHECK, site, lambda: restore(site), runs=15)
-    compare("the same, writing the cache", first, dummy, 1 / 20)
+def settle() -> None:
+    """Each run reads a file again that was written just now, as it may change unseen."""
+    time.sleep(2)
 
 
-def against_fern(site: Path) -> None:
-    if node := os.environ.get("DYNAMO_NODE"):
+def add_line(file: Path) -> None:
+    with open(file, "a") as stream:
+        stream.write("\nOne more line.\n")
+
+
+class Rows:
+    """Each public method prints one or more rows of the table."""
+
+    def __init__(self, corpus: Path, work: Path, turns: int | None) -> None:
+        self._corpus, self._work, self._turns = corpus, work, turns
+        self._clone = cache(self._new_clone)
+
+    def keystroke(self) -> None:
+        with Typist([PROGRAM, "server"], self._warm_fern(), FERN_PAGE) as typist:
+            work = "Keystroke to finding in the server, dynamo-fern", typist
+            compare(work, self._lychee(), 0.2, self._turns or 7, "wall")
+
+    def edit(self) -> None:
+        site = self._warm_fern()
+        job = Job(CHECK, site, lambda: add_line(site / FERN_PAGE))
+        work = "`check` after editing a page, dynamo-fern", job
+        compare(work, self._lychee(), 0.5, self._turns or 11)
+
+    def add(self) -> None:
+        site, numbers = self._warm_fern(), count()
+        job = Job(CHECK, site, lambda: add_line(site / f"docs/fern/new-{next(numbers)}.mdx"))
+        work = "`check` after adding a file, dynamo-fern", job
+        compare(work, self._lychee(), 0.75, self._turns or 11)
+
+    def cold(self) -> None:
+        work = "Cold `check`, dynamo-fern", Job(COLD, self._warm_fern())
+        compare(work, self._lychee(), 3, self._turns or 7)
+
+    def dummy(self) -> None:
+        site = self._clone("sphinx")
+        build = Job([*BUILD, "-E", "-b", "dummy", "docs", str(self._work / "dummy")], site)
+        work = "Cold `check`, dynamo-sphinx", Job(COLD, site)
+        compare(work, ("`sphinx-build -b dummy`", build), 1 / 20, self._turns or 5)
+
+    def build(self) -> None:
+        site = generated.small_pages(self._work / "small-pages", 2000)
+        settle()
+
+        def job(extension: str, prepare: Callable[[], object], *options: str) -> Job:
+            folders = ["docs", str(self._work / extension)]
+            return Job([*BUILD, *options, "-D", f"extensions={extension}", *folders], site, prepare)
+
+        for work, prepare, options, target, turns in (
+            ("Cold build of 2,000 small pages", lambda: restore(site), ["-E"], 1.05, 2),
+            ("Rebuild after editing one", lambda: add_line(site / generated.page(7)), [], 1.1, 5),
+        ):
+            stock = "Stock Sphinx", job("myst_parser", prepare, *options)
+            if not options:
+                job("sphinx_dynamo", prepare).cost()  # the stock build's turn removed the cache
+            compare(
+                (work, job("sphinx_dynamo", prepare, *options)), stock, target, self._turns or turns
+            )
+
+    def fix(self) -> None:
+        def job(size: int) -> Job:
+            site = generated.small_pages(self._work / f"moved-{size}", size)
+            return Job(
+                [*CHECK, "--fix"], site, lambda: (restore(site), generated.move_folder(site))
+            )
+
+        work = "`check --fix` after a folder move, 6,000 pages", job(6000)
+        compare(work, ("600 pages", job(600)), 11, self._turns or 2)
+
+    def anchors(self) -> None:
+        def job(size: int) -> Job:
+            return Job(COLD, generated.dead_anchors(self._work / f"anchors-{size}", size))
+
+        compare(
+            ("5,000 dead anchors on one page", job(5000)), ("500", job(500)), 11, self._turns or 3
+        )
+
+    def fern(self) -> None:
+        site, node = self._warm_fern(), os.environ["DYNAMO_NODE"]
         offline = ["unshare", "-n"] if shutil.which("unshare") and os.geteuid() == 0 else []
         fern = [*offline, f"{node}/node_modules/.bin/fern", "docs", "broken-links", "--strict"]
-        compare("cold check / Fern", Job(COLD, site), Job(fern, site / "docs", runs=2), 1 / 20)
+        against = "`fern docs broken-links`", Job(fern, site / "docs")
+        compare(
+            ("Cold `check`, dynamo-fern", Job(COLD, site)),
+            against,
+            1 / 20,
+            self._turns or 2,
+            "wall",
+        )
+
+    def commands(self) -> None:
+        sites = [generated.repository(self._work / f"files-{size}", size) for size in (6500, 650)]
+        (moves := self._work / "moves.tsv").write_text(generated.moves(33))
+        settle()
+        for line in (
+            *("check", "check --since first", "check --new-only --since first", "diff first"),
+            *(f"mv --from {moves}", "generate", "urls", "tree", "redirects --format nginx"),
+        ):
+            large, small = (Job([PROGRAM, *line.split()], s, lambda s=s: restore(s)) for s in sites)
+            work = f"`{line.replace(str(moves), 'moves.tsv')}`, 6,500 files"
+            compare((work, large), ("650 files", small), 11, self._turns or 1)
+
+    def _new_clone(self, name: str) -> Path:
+        git(self._work, "clone", "--quiet", str(self._corpus / f"dynamo-{name}.bundle"), name)
+        settle()
+        return self._work / name
+
+    def _warm_fern(self) -> Path:
+        site = self._clone("fern")
+        restore(site)
+        settle()
+        Job(CHECK, site).cost()
+        return site
+
+    def _lychee(self) -> tuple[str, Job]:
+        site, listing = self._clone("fern"), self._work / "files.txt"
+        listing.write_text(git(site, "ls-files", "*.md", "*.mdx"))
+        options = ["--offline", "--include-fragments", "--root-dir", site, "--files-from", listing]
+        return "lychee", Job(["lychee", *map(str, options)], site, statuses=(0, 2))
 
 
-def against_lychee(name: str, site: Path, page: str, measure: str) -> None:
-    def edit() -> None:
-        with open(site / page, "a") as file:
-            file.write("\nOne more line.\n")
-
-    if shutil.which("lychee") is None:
-        return
-    listing = site.with_suffix(".list")
-    listing.write_text(git(site, "ls-files", "*.md", "*.mdx"))
-    options = ["--offline", "--include-fragments", "--root-dir", site, "--files-from", listing]
-    lychee = Job(["lychee", *map(str, options)], site)
-    compare(f"cold check / lychee, {name}", Job(COLD, site), lychee, 3, "cpu")
-    time.sleep(2)  # a file just written is read again by each run, as it may change unseen
-    Job(CHECK, site, edit).cost()
-    compare(f"check after an edit / lychee, {name}", Job(CHECK, site, edit), lychee, 0.5, measure)
-    restore(site)
+WITH_LYCHEE = ("keystroke", "edit", "add", "cold")
+USUAL = (*WITH_LYCHEE, "dummy", "build", "fix", "anchors")
 
 
-def commands(site: Path, move_list: Path) -> dict[str, Job]:
-    def job(*arguments: str, then: Callable[[], object] = lambda: None) -> Job:
-        return Job([*CHECK[:-1], *arguments], site, lambda: (restore(site), then()), runs=3)
-
-    return {
-        "check": job("check"),
-        "`mv` of 33 pages": job("mv", "--from", str(move_list)),
-        "`generate`": job("generate"),
-        "`check --since`": job("check", "--since", "first"),
-        "1,000 broken links": job("check", then=lambda: break_links(site, 1000)),
-        "`urls`": job("urls"),
-    }
-
-
-def main(corpus: Path, work: Path) -> None:
-    print("| Work | Times | Ratio | Target | | MB |\n|---|---|---|---|---|---|")
-    for name in ("sphinx", "fern"):
-        git(work, "clone", "--quiet", str(corpus / f"dynamo-{name}.bundle"), name)
-    against_sphinx(work / "sphinx", work)
-    against_fern(work / "fern")
-    against_lychee("dynamo-fern", work / "fern", "docs/fern/welcome.mdx", "cpu")
-
-    cold = Job(CHECK, work / "fern", lambda: restore(work / "fern"), runs=3)
-    compare(
-        "`check --since` / cold check, dynamo-fern",
-        cold._replace(command=[*CHECK, "--since", "tabs"]),
-        cold,
-        3,
-    )
-    cold = Job(CHECK, work / "sphinx", lambda: restore(work / "sphinx", "before-reorg"), runs=5)
-    move = [*CHECK[:-1], "mv", "--from", str(corpus / "reorg-moves.tsv")]
-    compare("`mv` of 33 pages / cold check, dynamo-sphinx", cold._replace(command=move), cold, 3)
-
-    sites = [generate(work / f"generated-{size}", size) for size in (650, 6500)]
-    against_lychee("6,500 files", sites[1], "docs/part-0/page-0.md", "wall")
-    (work / "moves.tsv").write_text(moves(33))
-    small, large = (commands(site, work / "moves.tsv") for site in sites)
-    for name in list(large)[1:-1]:
-        compare(f"{name} / cold check, 6,500 files", large[name], large["check"], 3)
-    for name in large:
-        compare(f"{name}, 6,500 files / 650", large[name], small[name], 11)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("rows", nargs="*", choices=(*USUAL, "fern", "commands"))
+    parser.add_argument("--turns", type=int, help="how often to run each job")
+    options = parser.parse_args()
+    print(HEADER, flush=True)
+    with tempfile.TemporaryDirectory() as work:
+        rows = Rows(options.corpus.resolve(), Path(work), options.turns)
+        for name in options.rows or USUAL:
+            if name in WITH_LYCHEE and not shutil.which("lychee"):
+                print(f"{name} is left out: lychee is not on PATH", file=sys.stderr)
+            else:
+                getattr(rows, name)()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]).resolve(), Path(folder))
+    main()

@@ -190,13 +190,17 @@ def links_to_heading(docs: Docs, place: Place) -> list[tuple[Resolved, Section]]
     ]
 
 
-def links_to_sections(docs: Docs, path: str) -> list[tuple[Resolved, Section]]:
-    """Each link to a heading of a page that shows the file, with that heading's section."""
-    pages = {path} | {
+def pages_showing(docs: Docs, path: str) -> set[str]:
+    return {
         source.page
         for source in all_sources(docs)
         if any(part.file == path for part in summary(docs, source).excerpts)
     }
+
+
+def links_to_sections(docs: Docs, path: str) -> list[tuple[Resolved, Section]]:
+    """Each link to a heading of a page that shows the file, with that heading's section."""
+    pages = {path} | pages_showing(docs, path)
     outlines: dict[tuple[SiteIndex, str], list[Section]] = {}
     found = []
     for resolved in all_links(docs):

@@ -83,6 +83,22 @@ async def test_a_restructuredtext_title_keeps_its_underline_and_its_label(editor
     assert editor.repo.check() == []
 
 
+async def test_the_old_id_is_redirected_however_often_the_heading_is_renamed(editor):
+    editor.start(site("b.md") | {"docs/b.md": "# B\n\n## One\n\nText.\n"})
+    await rename(editor, "docs/b.md", "One", "Two")
+    await rename(editor, "docs/b.md", "Two", "Three")
+    assert editor.text("docs/redirects.yaml") == "b.md#one: b.md#three\nb.md#two: b.md#three\n"
+    await rename(editor, "docs/b.md", "Three", "One")
+    assert editor.repo.check("--since", "HEAD") == []
+
+
+async def test_on_fern_the_old_id_stays_in_the_page(editor):
+    navigation = "instances: [{url: x.example.org}]\nnavigation:\n- page: P\n  path: p.mdx\n"
+    editor.start({"fern/docs.yml": navigation, "fern/p.mdx": "[t](/p#old)\n\n## Old\n"})
+    await rename(editor, "fern/p.mdx", "Old", "New")
+    assert editor.text("fern/p.mdx") == '[t](/p#new)\n\n<span id="old" />\n\n## New\n'
+
+
 async def test_a_heading_cannot_be_renamed_to_nothing(editor):
     editor.start(FILES)
     with pytest.raises(JsonRpcException, match="a heading needs one line of text"):
