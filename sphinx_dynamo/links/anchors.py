@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 
 from sphinx_dynamo.links.outcome import fault
 from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.site_index import Anchors, Origin
 from sphinx_dynamo.model.spelling import nearest
+
+_MANY_NAMES, _NEIGHBOURS = 400, 25
 
 
 def find_anchor(anchors: Anchors, fragment: str) -> str | None:
@@ -21,22 +24,45 @@ def find_anchor(anchors: Anchors, fragment: str) -> str | None:
     return fragment if name.lower() in ("", "top") or is_numbered else None
 
 
+class AnchorNames:
+    """A page's ids, arranged so that a hint takes no longer on a long page."""
+
+    def __init__(self, anchors: Anchors) -> None:
+        self.anchors = anchors
+        self._names = sorted(name for name in anchors.ids if " " not in name)  # a label may have one
+        self._reversed = sorted(name[::-1] for name in self._names)
+        self.by_letters: dict[str, list[str]] = {}
+        for name in self._names:
+            self.by_letters.setdefault(_letters(name), []).append(name)
+
+    def candidates(self, fragment: str) -> list[str]:
+        """All the names; or, of very many, those that start or end most like the fragment."""
+        if len(self._names) <= _MANY_NAMES:
+            return self._names
+        by_end = (name[::-1] for name in _neighbours(self._reversed, fragment[::-1]))
+        return sorted({*_neighbours(self._names, fragment), *by_end})
+
+
+def _neighbours(names: list[str], name: str) -> list[str]:
+    middle = bisect_left(names, name)
+    return names[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS]
+
+
 def missing_anchor(
-    anchors: Anchors, fragment: str, path: str, link: Link, origin: Origin
+    names: AnchorNames, fragment: str, path: str, link: Link, origin: Origin
 ) -> Finding:
     """The finding for a fragment that `path` lacks. It has a fix if one id differs only in form."""
-    where = "this page" if path in (origin.file, origin.page) else path
+    anchors, where = names.anchors, "this page" if path in (origin.file, origin.page) else path
     message = f"{where} has no heading or id #{fragment}"
     letters = _letters(fragment.partition("#")[0])  # a second # was pasted after the first
-    names = sorted(name for name in anchors.ids if " " not in name)  # a label may hold spaces
-    alike = [name for name in names if letters and _letters(name) == letters]
+    alike = names.by_letters.get(letters, []) if letters else []
     if len({anchors.ids[name] for name in alike}) == 1:
         same = [name for name in alike if name.lower() == fragment.lower()]
         # The slug that GitHub also knows is preferred to the id that only Sphinx does.
         best = (same or sorted(alike, key=lambda name: anchors.ids[name] == name))[0]
         fix = f"{link.target.partition('#')[0]}#{best}"
         return fault("link-anchor", link, origin, message, fix, certain=True)
-    if near := nearest(fragment, names, cutoff=70):
+    if near := nearest(fragment, names.candidates(fragment), cutoff=70):
         guess = f"{link.target.partition('#')[0]}#{near}" if _is_likely(fragment, near) else None
         return fault("link-anchor", link, origin, f"{message}; did you mean #{near}?", guess)
     return fault("link-anchor", link, origin, message)

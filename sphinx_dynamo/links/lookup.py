@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sphinx_dynamo.links import faults, source_code
-from sphinx_dynamo.links.anchors import find_anchor, missing_anchor
+from sphinx_dynamo.links.anchors import AnchorNames, find_anchor, missing_anchor
 from sphinx_dynamo.links.former_targets import former_anchors
 from sphinx_dynamo.links.missing import missing
 from sphinx_dynamo.links.outcome import (
@@ -38,6 +38,8 @@ class Context(NamedTuple):
     sites: tuple[SiteIndex, ...]
     host: SiteIndex
     hosting: Hosting | None
+    anchor_names: dict[str, AnchorNames]
+    """Of each page to which a link with a dead fragment has led."""
 
 
 class Lookup:
@@ -133,7 +135,10 @@ class Lookup:
         disk, file = self.context.project.disk, self.tree.real(outcome.path)
         if anchors.unknown and fragment not in former_anchors(disk, file):
             return outcome._replace(fragment=fragment, unknown=anchors.unknown)
-        finding = missing_anchor(anchors, fragment, outcome.path, self.link, self.origin)
+        names = self.context.anchor_names.get(outcome.path)
+        if names is None or names.anchors is not anchors:
+            names = self.context.anchor_names[outcome.path] = AnchorNames(anchors)
+        finding = missing_anchor(names, fragment, outcome.path, self.link, self.origin)
         return outcome._replace(fragment=fragment, finding=finding)
 
     def file_on_host(self, path: str) -> Outcome:

@@ -37,7 +37,7 @@ class Resolver:
 
     def __init__(self, docs: Docs) -> None:
         self.project, self.tree = docs.project, docs.project.tree
-        self._context = Context(docs, docs.project, docs.sites, docs.host, docs.project.hosting)
+        self._context = Context(docs, docs.project, docs.sites, docs.host, docs.project.hosting, {})
 
     def resolve(self, link: Link, origin: Origin) -> Outcome:
         site = origin.site or self._context.host

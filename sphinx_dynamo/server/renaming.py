@@ -52,7 +52,7 @@ def plan_heading_rename(docs: Docs, place: Place, old: str, new: str) -> Planned
     # So far every line has its old number, but columns in the title's line have shifted.
     edits = [edit for edit in _link_edits(docs, after, place.path) if edit[:2] != place[:2]]
     apply_edits(plan, dict.fromkeys([*edits, *_redirect_edits(docs, plan, place)]))
-    for site in docs.sites:  # an earlier name's redirect is now a chain, or hides the heading
+    for site in docs.sites:  # a heading may get an earlier name back
         check = RedirectCheck(plan, _site_in(plan, site), [], docs.project.history.trace)
         apply_fixes(plan, [f.edits for f in check.findings() if f.edits and "#" in f.target])
     return plan

@@ -14,7 +14,7 @@ from sphinx_dynamo.workspace.cache import FUNCTIONS, VALID, key_of
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
-_SECONDS_PER_ENTRY = 4e-6
+_SECONDS_PER_ENTRY = 1e-5
 """About how long it takes to write the file, for each of its entries."""
 _PLAIN_TYPES = ("frozendict", "str", "bytearray", "complex", "Ellipsis", "range")
 

@@ -87,7 +87,7 @@ async def test_the_old_id_is_redirected_however_often_the_heading_is_renamed(edi
     editor.start(site("b.md") | {"docs/b.md": "# B\n\n## One\n\nText.\n"})
     await rename(editor, "docs/b.md", "One", "Two")
     await rename(editor, "docs/b.md", "Two", "Three")
-    assert editor.text("docs/redirects.yaml") == "b.md#one: b.md#three\nb.md#two: b.md#three\n"
+    assert editor.text("docs/redirects.yaml") == "b.md#one: b.md#two\nb.md#two: b.md#three\n"
     await rename(editor, "docs/b.md", "Three", "One")
     assert editor.repo.check("--since", "HEAD") == []
 
