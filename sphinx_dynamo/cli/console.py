@@ -22,13 +22,11 @@ def open_checker(options: Namespace, writes: bool = False) -> Iterator[Checker]:
     stated = vars(options)
     tree = open_tree(".", options.git)
     git, state = tree.git, (tree.root, tree.git.git_dir if tree.git else None)
-    with contextlib.ExitStack() as stack:
-        if writes:
-            if git:
-                git.close()  # it listed the files before the lock was taken
-            stack.enter_context(write_lock(*state))
-        elif unfinished := unfinished_write(*state):
-            print(f"sphinx-dynamo: {unfinished}", file=sys.stderr)
+    if writes and git:
+        git.close()  # it listed the files before the lock was taken
+    elif not writes and (unfinished := unfinished_write(*state)):
+        print(f"sphinx-dynamo: {unfinished}", file=sys.stderr)
+    with write_lock(*state) if writes else contextlib.nullcontext():
         checker = Checker(
             tree.root,
             since=stated.get("since"),
@@ -39,7 +37,8 @@ def open_checker(options: Namespace, writes: bool = False) -> Iterator[Checker]:
             git=None if writes else git,
         )
         sys.stderr.write(as_text([f for f in checker.warnings if f.level == WARNING]))
-        yield stack.enter_context(checker)
+        with checker:
+            yield checker
 
 
 class Progress:

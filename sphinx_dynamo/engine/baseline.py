@@ -1,11 +1,10 @@
 """Known findings that do not fail. An entry names no line, so it survives edits around it."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
+lazy import json
 
-from sphinx_dynamo.links.resolver import Resolver
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.model.finding import Finding, InputError, Place
@@ -15,6 +14,7 @@ from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.history import head
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
+lazy from sphinx_dynamo.links.resolver import Resolver
 lazy from sphinx_dynamo.workspace.planned_tree import PlannedTree
 lazy from sphinx_dynamo.workspace.writing import carry_out
 

@@ -10,13 +10,13 @@ from sphinx_dynamo.engine.results import Results, all_results
 from sphinx_dynamo.model.finding import FIX_ONLY, WARNING, Finding, InputError, Unchecked, Verified
 from sphinx_dynamo.parsing.settings import read_settings
 from sphinx_dynamo.project import Project, open_tree, project_in
-from sphinx_dynamo.sites.discovery import find_sites
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.cache_file import CacheFile
 from sphinx_dynamo.workspace.git import Git, git_problems
 lazy from sphinx_dynamo.engine.base_state import only_new
 lazy from sphinx_dynamo.engine.prefetch import prefetch
+lazy from sphinx_dynamo.sites.discovery import find_sites
 
 _NEED_HISTORY = ("path-moved", "path-missing", "source-lines")
 

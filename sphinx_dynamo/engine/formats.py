@@ -1,10 +1,10 @@
 """Findings as text, JSON, GitHub annotations and SARIF."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from urllib.parse import quote
+lazy import json
+lazy from urllib.parse import quote
 
 from sphinx_dynamo import __version__
 from sphinx_dynamo.model.finding import ERROR, Finding

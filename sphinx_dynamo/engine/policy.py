@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from sphinx_dynamo.engine.ignores import entry_covers
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import FIX_ONLY, OFF, WARNING, Finding
 from sphinx_dynamo.model.settings import CONF_PREFIX, Settings
 from sphinx_dynamo.model.spelling import count_of, did_you_mean
 from sphinx_dynamo.parsing.settings import setting_place
 from sphinx_dynamo.workspace.tree import Tree
+lazy from sphinx_dynamo.engine.ignores import entry_covers
 lazy from sphinx_dynamo.rules.registry import all_rules
 
 

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from sphinx_dynamo.engine.ignores import unused_ignores, without_commented
 from sphinx_dynamo.engine.policy import apply_settings
-from sphinx_dynamo.links.sources import other_sources, resolve_source, site_sources
 from sphinx_dynamo.model.finding import Finding, Unchecked, Verified
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.site_index import Adapter, Source
-from sphinx_dynamo.rules.registry import Result, registry
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
+lazy from sphinx_dynamo.engine.ignores import unused_ignores, without_commented
+lazy from sphinx_dynamo.links.sources import other_sources, resolve_source, site_sources
+lazy from sphinx_dynamo.rules.registry import Result, registry
 
 
 class Results(NamedTuple):

@@ -29,7 +29,9 @@ class AnchorNames:
 
     def __init__(self, anchors: Anchors) -> None:
         self.anchors = anchors
-        self._names = sorted(name for name in anchors.ids if " " not in name)  # a label may have one
+        self._names = sorted(
+            name for name in anchors.ids if " " not in name
+        )  # a label may have one
         self._reversed = sorted(name[::-1] for name in self._names)
         self.by_letters: dict[str, list[str]] = {}
         for name in self._names:

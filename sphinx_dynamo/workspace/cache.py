@@ -10,6 +10,7 @@ are immutable, so there is no other place to keep a value.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import wraps
 from importlib import import_module
@@ -52,7 +53,7 @@ class Cache:
         """What the running computation has read. Outside any, the entries in use."""
         self.seconds_computing = 0.0
         self.numbers: dict[Key, int] = {}
-        self._readers: dict[int, set[int]] | None = None
+        self._readers: defaultdict[int, set[int]] | None = None
         self._unpack: Callable[[bytes], Any] = bytes
         self._running = -1
         self._forget_at = _SECONDS_BETWEEN_FORGETTING
@@ -212,7 +213,7 @@ class Cache:
             facts[number] = value
         if self._readers is not None:
             for read in own:
-                self._readers.setdefault(read, set()).add(number)
+                self._readers[read].add(number)
 
     def _mark_readers_stale(self, number: int, old: Any, new: Any) -> None:
         changed = None
@@ -230,10 +231,10 @@ class Cache:
     def _readers_of(self, number: int) -> list[int]:
         reads = self.entries.reads
         if self._readers is None:
-            self._readers = {}
+            self._readers = readers = defaultdict(set)
             for reader, own in enumerate(reads):
                 for read in own:
-                    self._readers.setdefault(read, set()).add(reader)
+                    readers[read].add(reader)
         return [reader for reader in self._readers.get(number, ()) if number in reads[reader]]
 
 
