@@ -112,7 +112,8 @@ def _headings(docs: Docs, site: SiteIndex) -> Iterator[Change]:
         elif not lost.is_top:
             place = new and f"{site.urls.visited(site.pages[new.page])}#{new.id}".removesuffix("#")
             verb = "is" if new and new.certain else "may be"
-            yield Change("lost", path, note=f"its text {verb} at {place}" if place else "deleted")
+            note = f"its text {verb} at {place}" if place else "its text is gone"
+            yield Change("lost", path, note=note)
 
 
 def _redirected(site: SiteIndex, path: str, chain: Chain) -> Change:

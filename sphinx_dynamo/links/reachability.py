@@ -80,6 +80,20 @@ def site_graph(docs: Docs, adapter: Adapter) -> SiteGraph:
     return graph._replace(listed=listed, in_navigation=shown, reachable=reachable)
 
 
+@query
+def navigation_order(docs: Docs, adapter: Adapter) -> dict[str, int]:
+    """Numbers the listed pages from the root down, level by level."""
+    graph = site_graph(docs, adapter)
+    pages = list(graph.navigation.roots or [])
+    order = {page: number for number, page in enumerate(pages)}
+    for page in pages:
+        for child in graph.listed_by(page):
+            if child not in order:
+                order[child] = len(order)
+                pages.append(child)
+    return order
+
+
 def closure(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
     """The starts, and all that can be reached from them."""
     found = set(starts)

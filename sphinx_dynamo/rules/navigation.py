@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from sphinx_dynamo.links.reachability import SiteGraph, closure, site_graph
+from sphinx_dynamo.links.reachability import SiteGraph, closure, navigation_order, site_graph
 from sphinx_dynamo.links.sources import Entry
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place, Unchecked
@@ -93,8 +93,9 @@ def _second_parents(
     taken = max(parents, key=lambda parent: site.pages.get(parent, ""))
     inside = [parent for parent in parents if parent in graph.listed]
     written = [parent for parent, entry in parents.items() if entry.toctree.line]
-    # The one to keep is in the navigation, and comes from a glob if any does.
-    kept = max(inside or parents, key=lambda parent: (parent not in written, parent == taken))
+    # The one to keep comes from a glob, or else is nearest the root. No rename changes that.
+    order = navigation_order(docs, site.adapter)
+    kept = min(inside or parents, key=lambda parent: (parent in written, order.get(parent, 0)))
     for parent in written:
         entry, is_outside = parents[parent], bool(inside) and parent not in inside
         if parent == kept or entry.place == parents[kept].place:

@@ -129,6 +129,7 @@ def test_faulty_redirects_of_headings_are_reported(repo):
         "setup.md#c: setup.md#b": "redirect-loop",
         "never.md#d: setup.md": "redirect-dead",
         "setup.md#: faq.md": "yaml-invalid",
+        "setup.md#a%22><b: setup.md#tuning": "yaml-invalid",
         "setup.md#e: nowhere.md#e": "redirect-dead",
         "setup.md#f: '#tuning'": None,
         "setup.md#g: gone": None,

@@ -115,7 +115,10 @@ def test_pages_lost_across_two_reorganisations(clone, expected):
     pages = lost()
     assert set(pages) == {row["path"] for row in expected("sphinx-lost-pages")}
     assert pages["docs/architecture/kv_cache_routing.md"] == "router/kv_cache_routing.md"
-    assert lost("--fix") == {path: None for path, fix in pages.items() if fix is None}
+    untraced = {path: None for path, fix in pages.items() if fix is None}
+    guess = {"docs/benchmarks/pre_deployment_profiling.md": "benchmarks/sla_driven_profiling.md"}
+    assert lost("--fix") == untraced | guess
+    assert lost("--fix", "--unsafe-fixes") == untraced
 
 
 def test_fern_urls_and_slugs(clone, corpus, expected, tmp_path):

@@ -54,7 +54,8 @@ def _redirect(key: Text, value: Node, suffixes: tuple[str, ...]) -> Redirect:
     path, old_id = key.replace("\\", "/"), ""
     if "#" in path and not path.endswith((*suffixes, ".html")):  # a file's name may hold a `#`
         path, _, old_id = path.rpartition("#")
-        if not old_id:
+        # docutils writes an id into the page as it is.
+        if not re.fullmatch(r'[^\s"<>&]+', unquote(old_id)):
             raise ValueError("needs the id of a heading after the #")
     source = docname_of(path, suffixes)
     if not isinstance(value, Text) or value.is_null:
