@@ -5,7 +5,7 @@ lazy from sphinx.util.typing import ExtensionMetadata
 
 lazy from sphinx_dynamo.extension.setup import setup_extension
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

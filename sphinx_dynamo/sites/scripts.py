@@ -14,8 +14,8 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import stored
 
 _SCRIPT = re.compile(
-    r"\.(?:py|sh|bat|ps1|mk|cmake|toml|cfg|ini|[mc]?js|jinja2?|j2)$"
-    r"|/(?:Makefile|[Jj]ustfile|CMakeLists\.txt)$|/\..*\.ya?ml$"
+    r"\.(?:py|sh|bat|ps1|mk|cmake|toml|cfg|ini|txt|[mc]?js|jinja2?|j2)$"
+    r"|/(?:Makefile|[Jj]ustfile)$|/\..*\.ya?ml$"
 )
 """YAML counts only where CI keeps it. Elsewhere it lists pages, and makes none."""
 _WORD = re.compile(r"[\w.+/-]+")
@@ -135,7 +135,8 @@ def _scripts(project: Project, home: str | None) -> list[str]:
                 or ("doc" in paths.name(file) and file.count("/") < 3)
             )
         is_beside = folder == paths.parent(home) and bool(folder)
-        return home in (folder, paths.parent(folder)) or is_beside
+        is_helper = paths.parent(folder) == home and not file.endswith(".txt")
+        return folder == home or is_helper or is_beside
 
     files = project.tree.files_under(paths.parent(home or ""))
     return [
