@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import closing
 from textwrap import dedent
 
 from repos import CONF
@@ -203,7 +204,9 @@ def line_of(repo, path, text):
 
 
 def findings(repo, uses=()):
-    return check_catalogs(open_project(str(repo.root)), uses)
+    project = open_project(str(repo.root))
+    with closing(project.disk.git):
+        return check_catalogs(project, uses)
 
 
 def pages_read(build):

@@ -25,7 +25,7 @@ class Fact(NamedTuple):
 
     def saying(self, text: str) -> Fact:
         """Other text at the same place."""
-        return Fact(text, self.line, self.path)
+        return self if text == self.text else Fact(text, self.line, self.path)
 
 
 class Endpoint(NamedTuple):

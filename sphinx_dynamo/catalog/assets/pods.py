@@ -56,6 +56,8 @@ class Container:
         ]
 
     def servers(self) -> list[Server]:
+        if not self.words:
+            return []
         words = [substitute(fact(word), self.variables) for word in self.words]
         pairs = zip(words, self.words, strict=True)
         inline = {word: script_in(text) for word, text in pairs if " " in word.text}

@@ -175,12 +175,12 @@ class _Composer:
         return Place(self._path, event.start_mark.line + 1, event.start_mark.column + 1)
 
     def _node(self, event: Any, depth: int) -> Node:
+        if type(event) is yaml.ScalarEvent:
+            return self._scalar(event, depth)
         kind = type(event).__name__
         self._last_mark = event.end_mark
         if kind == "AliasEvent":
             return self._alias(event, depth)
-        if kind == "ScalarEvent":
-            return self._scalar(event, depth)
         before, deepest = self._nodes, self._deepest
         self._nodes += 1
         self._deepest = depth
@@ -201,6 +201,7 @@ class _Composer:
     def _scalar(self, event: Any, depth: int) -> Text:
         node = Text(event.value)
         node.path, node.start, node.end = self._path, event.start_mark, event.end_mark
+        self._last_mark = node.end
         node.style, node.indent = event.style or "", 0
         if node.style in ("|", ">") and node:
             below = _INDENT_BELOW.search(self._text, event.start_mark.index)
@@ -246,19 +247,20 @@ class _Composer:
     def _table(self, depth: int) -> Table:
         table = Table()
         merged: list[Node] = []
-        lines: dict[str, int] = {}
-        while type(event := self._next()).__name__ != "MappingEndEvent":
-            key = self._node(event, depth + 1)
+        keys: dict[str, Text] = {}
+        end, scalar = yaml.MappingEndEvent, yaml.ScalarEvent
+        while (kind := type(event := self._next())) is not end:
+            key = (self._scalar if kind is scalar else self._node)(event, depth + 1)
             value = self._node(self._next(), depth + 1)
             if not isinstance(key, Text):
                 raise _invalid(key.place, "a key must be text; quote it if it starts with { or [")
             if key == "<<" and not key.style:
                 merged += value if isinstance(value, Items) else [value]
             elif key in table:
-                message = f"duplicate key {key}, first given on line {lines[key]}"
+                message = f"duplicate key {key}, first given on line {keys[key].start.line + 1}"
                 self._duplicates.append(key.place.finding("yaml-invalid", message, key))
             else:
-                table[key], lines[key] = value, key.start.line + 1
+                table[key], keys[key] = value, key
         if merged:
             table = _merge(table, merged)
         table.end = event.end_mark
