@@ -63,19 +63,19 @@ async def test_a_bad_setting_is_shown_until_it_is_mended(editor):
 
 async def test_certain_fixes_and_guesses_are_told_apart(editor):
     editor.start(
-        SITE | {"docs/a.md": b"\xef\xbb\xbf# A\r\n\r\n[t](B.md)\r\n[t](b.md#prat)\r\n[t](B.md)"}
+        SITE | {"docs/a.md": b"\xef\xbb\xbf# A\r\n\r\n[t](B.md)\r\n[t](b.md#partt)\r\n[t](B.md)"}
     )
     fix, fix_all = await editor.actions("docs/a.md", 3)
     assert (fix.title, fix.is_preferred) == ("Fix for link-missing: b.md", True)
     guess, _ = await editor.actions("docs/a.md", 4)
     assert (guess.title, guess.is_preferred) == ("Guess for link-anchor: b.md#part", False)
     editor.apply(fix_all.edit)
-    assert editor.text("docs/a.md") == "# A\r\n\r\n[t](b.md)\r\n[t](b.md#prat)\r\n[t](b.md)"
+    assert editor.text("docs/a.md") == "# A\r\n\r\n[t](b.md)\r\n[t](b.md#partt)\r\n[t](b.md)"
 
 
 TEXTS = {
     "docs/a.md": "# A\n\n[t](b.md#part) [t](c.md) {recipe}`one`\n\n```{support-matrix} m.yaml\n```\n",
-    "docs/b.md": "# B\n\n(top)=\n## Part\n\n```{include} part.txt\n```\n",
+    "docs/b.md": "# B\n\n(top)=\n## Part\n\nWords by which to trace it.\n\n```{include} part.txt\n```\n",
     "docs/c.md": "# C\n\n{ref}`top` [t](b.md#inner)\n",
     "docs/part.txt": "## Inner\n\n[t](a.md)\n",
     "docs/index.md": "# Home\n\n```{toctree}\na\nb\nc\n```\n",
@@ -93,11 +93,13 @@ async def test_the_findings_always_equal_those_of_check(editor, tmp_path, seed):
     rng, repo = random.Random(seed), editor.repo
     editor.start(TEXTS)
     repo.git("branch", "other")
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
 
     def half_type(path):
         text = TEXTS[path]
         start, end = sorted(rng.choices(range(len(text) + 1), k=2))
-        editor.type(path, rng.choice([text, text[:end], text[:start] + text[end:]]))
+        retitled = text.replace("## ", "## New ")
+        editor.type(path, rng.choice([retitled, text[:end], text[:start] + text[end:]]))
 
     def save(path):
         half_type(path)

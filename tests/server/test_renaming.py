@@ -79,6 +79,8 @@ async def test_a_restructuredtext_title_keeps_its_underline_and_its_label(editor
     editor.start(FILES)
     await rename(editor, "docs/c.rst", "Old title", "A much longer title")
     assert "A much longer title\n-------------------\n" in editor.text("docs/c.rst")
+    await rename(editor, "docs/c.rst", "C\n", "Sea")
+    assert editor.text("docs/c.rst").startswith("Sea\n===\n")
     assert "{ref}`A much longer title`" in editor.text("docs/a.md")
     assert editor.repo.check() == []
 

@@ -9,7 +9,7 @@ from sphinx_dynamo.parsing.markup.rst_tables import edges, rule_columns, table_a
 from sphinx_dynamo.workspace.text_edits import with_line_feeds
 
 _MAY_HOLD_RST = (".rst", ".rest", ".txt", ".inc", ".py")
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{3,}\s*")
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*\s*")
 
 
 def with_layout(text: str, path: str, edits: Iterable[Edit]) -> list[Edit]:
@@ -37,7 +37,7 @@ def with_layout(text: str, path: str, edits: Iterable[Edit]) -> list[Edit]:
 
 def _longer_adornments(lines: list[str], number: int, edits: list[Edit]) -> Iterator[Edit]:
     under = lines[number + 1].rstrip() if number + 1 < len(lines) else ""
-    if _ADORNMENT.fullmatch(under):
+    if _ADORNMENT.fullmatch(under) and len(under) >= min(4, width(lines[number].rstrip())):
         needed = width(lines[number].rstrip()) + sum(width(e.new) - width(e.old) for e in edits)
         for row in (number - 1, number + 1):
             if row >= 0 and lines[row].rstrip() == under and needed > len(under):
