@@ -52,6 +52,8 @@ _MKDOCS = re.compile(r"(?:^|/)mkdocs[\w.-]*\.ya?ml$")
 _CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
 _HOST_FORM = re.compile(r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{")
 """Its links are read from an issue or a new project, not from where the file lies."""
+_INSERT = re.compile(r"""\{%|^\{\{|^::: +[\w.]+$|--8<--|^import .* from ['"]""", re.M)
+"""What brings text from elsewhere, and perhaps headings, into a page of another generator."""
 _TEST_FOLDERS = re.compile(r"(?:^|/)tests?/")
 
 
@@ -196,10 +198,7 @@ def _means_the_same_anywhere(tree: Tree, file: str, scanned: Document, link: Lin
     if path:
         return path.endswith(".md") and not tree.kind(paths.join(paths.parent(file), path))
     text = tree.read_text(file)
-    has_inserts = (
-        TEMPLATE in scanned.traits or ":::" in text or "--8<--" in text or "import " in text
-    )
-    if has_inserts or re.search(rf"\{{[^}}\n]*#{re.escape(fragment)}\b", text):
+    if _INSERT.search(text) or re.search(rf"\{{[^}}\n]*#{re.escape(fragment)}\b", text):
         return False
     wanted = {_letters(unquote(fragment)), _letters(re.sub(r"[-_]\d+$", "", unquote(fragment)))}
     return all(wanted.isdisjoint(_possible_slugs(heading.text)) for heading in scanned.headings)
