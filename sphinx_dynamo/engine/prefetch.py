@@ -22,7 +22,8 @@ from sphinx_dynamo.sites.published import base_commit, earlier_self
 from sphinx_dynamo.workspace.cache_file import CacheFile
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
-_FEWEST_FILES = 100
+_FEWEST_FILES = 300
+"""With fewer, a second process shortens the wait by little, and adds a quarter to the CPU time."""
 
 
 def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> None:

@@ -51,7 +51,7 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
 
 @stored
 def _stored_search(tree: WorkingTree) -> Mapping[str, list[str]]:
-    tree.listing()
+    tree.index_digest()
     return _search(tree, is_staged=True)
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.workspace.cache import fact, key_of, stored, table
+from sphinx_dynamo.workspace.cache import digest, fact, key_of, stored, table
 from sphinx_dynamo.workspace.git import LIST_FILES, Git
 from sphinx_dynamo.workspace.tree import MAX_FILE_BYTES, SUBMODULE_MODE, SYMLINK_MODE, Kind, Tree
 
@@ -135,6 +135,11 @@ class WorkingTree(Tree):
             return "".join(f"\0? {path}" for path in sorted(self._walk("")))
         listing = "\0" + self.git.run(*LIST_FILES)
         return re.sub("\0\\? [^\0]*", "", listing) if self._tracked_only else listing
+
+    @stored
+    def index_digest(self) -> str:
+        """Text that changes with what is staged, and not when a file is only added or deleted."""
+        return digest(re.sub("\0[?R] [^\0]*", "", self.listing()))
 
     @fact
     def stamp(self, path: str) -> str:

@@ -109,6 +109,7 @@ def test_an_unchanged_page_is_not_scanned_again(repo, monkeypatch):
 
 
 def test_staging_and_committing_keep_the_results(repo, monkeypatch):
+    monkeypatch.setattr("sphinx_dynamo.engine.prefetch._FEWEST_FILES", 100)
     readmes = {f"src/{n}.md": "[t](../docs/a.md)\n" for n in range(120)}  # enough for two processes
     repo.write(site("a.md")).commit()
     monkeypatch.setattr("sphinx_dynamo.workspace.working_tree._COARSEST_CLOCK_NS", 0)
@@ -181,6 +182,7 @@ def test_concurrent_runs_agree(repo):
 
 
 def test_a_second_process_changes_no_answer(repo, monkeypatch):
+    monkeypatch.setattr("sphinx_dynamo.engine.prefetch._FEWEST_FILES", 100)
     repo.write(site("a.md")).write(
         {f"src/{n}.md": f"[t]({n + 1}.md) [t](../docs/a.md#no)\n" for n in range(120)}
     )
