@@ -231,7 +231,7 @@ class Cache:
     def _readers_of(self, number: int) -> list[int]:
         reads = self.entries.reads
         if self._readers is None:
-            self._readers = readers = defaultdict(set)
+            self._readers = readers = defaultdict[int, set[int]](set)
             for reader, own in enumerate(reads):
                 for read in own:
                     readers[read].add(reader)

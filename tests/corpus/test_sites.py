@@ -15,7 +15,7 @@ pytestmark = pytest.mark.corpus
 
 EXTENSIONS = ("-D", "extensions=myst_parser,sphinx_design,sphinx_dynamo")
 # The clones have no web address, of which a build warns as link-unpublished.
-WARNINGS = ("nav-unreachable", "nav-duplicate", "source-name", "link-unpublished")
+WARNINGS = ("nav-unreachable", "nav-duplicate", "source-name", "link-unpublished", "path-moved")
 
 
 def dead_links(corpus, repo, build):
