@@ -19,6 +19,7 @@ _SCRIPT = re.compile(
 )
 """YAML counts only where CI keeps it. Elsewhere it lists pages, and makes none."""
 _WORD = re.compile(r"[\w.+/-]+")
+_MARKUP = re.compile(r"\][(:]|^\.\. |>`_", re.M)
 _LARGEST_SCRIPT = 200_000
 _MANY_TARGETS = 3
 _PAGE_SUFFIXES = (".md", ".rst", ".ipynb")
@@ -113,6 +114,8 @@ def _mentions(project: Project, home: str | None) -> _Mentions:
         with contextlib.suppress(InputError):
             content = project.tree.read_bytes(script)
             text = content.decode(errors="replace") if len(content) <= _LARGEST_SCRIPT else ""
+            if script.endswith(".txt") and _MARKUP.search(text):
+                continue  # a page, or a part of one
             for word in set(_WORD.findall(text)):
                 parts = [part for part in word.split("/") if part.strip(".")]
                 for name in (*parts, *map("/".join, pairwise(parts))):
