@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+from sphinx_dynamo.links.path_filter import PathFilter
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import GITHUB, MDX, MYST, RST, Document
 from sphinx_dynamo.model.finding import Edit, InputError, Place
@@ -17,9 +19,6 @@ lazy from sphinx_dynamo.parsing.markup.scan import scan
 lazy from sphinx_dynamo.parsing.path_words import PathWord, Role
 
 _DIALECTS = (GITHUB, MYST, MDX, RST)
-_SEGMENT = re.compile(r"/([\w.+-]*[\w+-])")
-_ENTERED = re.compile(r"cd [ \"']*+([\w.+-]++)")
-_REVERSED_STEM = re.compile(r"\.[\w.+-]++")
 _INLINE_CODE = re.compile(r"`+[^`]*`+|\S*/\S*")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|\Z)|\n[ \t>]*+(?:\n|[-*+|#]|\d+\.)")
 _CONTEXT_LINES = 4
@@ -44,9 +43,6 @@ class _Page(NamedTuple):
 
 @stored
 def stale_paths(project: Project, file: str, dialect: str) -> list[StalePath]:
-    page = _read_page(project.tree, file, dialect, _gone_names(project))
-    if page is None:
-        return []
     tree, history, folder = project.tree, project.history, paths.parent(file)
 
     def after(path: str) -> str | None:
@@ -56,6 +52,11 @@ def stale_paths(project: Project, file: str, dialect: str) -> list[StalePath]:
     def is_known(path: str) -> bool:
         return tree.is_listed(tree.real(path)) or history.deleting_commit(path) is not None
 
+    gone = _gone_paths(project)
+    matters = partial(gone.has_path, folder=folder, is_known=is_known)
+    page = _read_page(tree, file, dialect, matters) if gone.wanted else None
+    if page is None:
+        return []
     found = []
     layout = _layout(project, is_known, after)
     for use in path_uses(page.document.code, Folder(folder, folder), layout):
@@ -81,11 +82,11 @@ def path_edits(
     """The edits that a move calls for in each (file, dialect)."""
     tree = project.tree
     moved = [file for file in tree.files if after(file) != file]
-    names = _names({path for file in moved for path in (file, *paths.ancestors(file))})
+    changed = PathFilter.of(path for file in moved for path in (file, *paths.ancestors(file)))
     layout = _layout(project, tree.is_listed, after)
     for file, dialect in pages:
         folder = Folder(paths.parent(file), paths.parent(after(file)))
-        page = _read_page(tree, file, dialect, names if after(file) == file else None)
+        page = _read_page(tree, file, dialect, changed.has_name if after(file) == file else bool)
         for use in path_uses(page.document.code, folder, layout) if page else ():
             word, meaning = use.word, use.meanings[0]
             spellings = {_respelt(word, each, after(each.path)) for each in use.meanings}
@@ -130,43 +131,28 @@ def _respelt(word: PathWord, meaning: Meaning, target: str) -> str | None:
 
 
 @stored
-def _gone_names(project: Project) -> frozenset[str]:
+def _gone_paths(project: Project) -> PathFilter:
     deleted = [path for path in project.history.deleted_files() if path not in project.tree.files]
     folders = {folder for path in deleted for folder in paths.ancestors(path)}
-    return _names([*deleted, *(folder for folder in folders if not project.tree.is_listed(folder))])
+    return PathFilter.of(
+        [*deleted, *(each for each in folders if not project.tree.is_listed(each))]
+    )
 
 
-def _names(gone: Iterable[str]) -> frozenset[str]:
-    """What `_read_page` looks for: each last segment, and each file's stem in reverse."""
-    names = {paths.name(path).rpartition(" ")[2] for path in gone if path}
-    return frozenset((*names, *(f".{name.rpartition('.')[0][::-1]}" for name in names)))
-
-
-def _read_page(tree: Tree, file: str, dialect: str, names: frozenset[str] | None) -> _Page | None:
-    """None for a page that need not be looked into, as it holds none of the names."""
-    if names == frozenset() or dialect not in _DIALECTS or past.is_about_the_past(file):
+def _read_page(tree: Tree, file: str, dialect: str, matters: Callable[[str], bool]) -> _Page | None:
+    """None for a page that need not be looked into, because its text or code does not matter."""
+    if dialect not in _DIALECTS or past.is_about_the_past(file):
         return None
     try:
         text = tree.read_text(file)
-        if not _may_hold(text, names):
+        if not matters(text):
             return None
         document = scan(text, file, dialect, with_code=True)
     except InputError:
         return None  # the link rules report it
-    if not _may_hold("\n".join(code.text for code in document.code), names):
+    if not matters("\n".join(code.text for code in document.code)):
         return None
     return _Page(file, re.split(r"\r\n?|\n", text), document)
-
-
-def _may_hold(text: str, names: frozenset[str] | None) -> bool:
-    """Each pattern starts with a literal, which makes it many times as fast; hence the reversal."""
-    return (
-        names is None
-        or not names.isdisjoint(_SEGMENT.findall(text))
-        or not names.isdisjoint(_ENTERED.findall(text))
-        or not names.isdisjoint(_REVERSED_STEM.findall(text[::-1]))
-        or "pushd " in text
-    )
 
 
 def _is_meant(tree: Tree, page: _Page, use: PathUse, destination: str | None) -> bool:
