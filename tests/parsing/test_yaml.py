@@ -20,6 +20,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
         ("a: 1\nb: 2\na: 3", 3, "duplicate key a, first given on line 1"),
         ("a:\n\tb: 1", 2, "indent with spaces"),
         ("a: b: c", 1, "in quotes"),
+        ("a:\xa0b\nc: d", 2, "no-break space"),
+        ("a: [b", 1, "bad YAML"),
         ("a: 1\nb: \x00", 2, "control characters"),
         ("a: &x [*x]", 1, "names no earlier anchor"),
         ("[" * 101 + "]" * 101, 1, "limit of 100"),

@@ -152,9 +152,12 @@ def _syntax_error(error: Any, text: str, path: str) -> InputError:
         message += f" ({error.context}, from line {error.context_mark.line + 1})"
     if text[mark.index : mark.index + 1] == "\t":
         message += "; indent with spaces, not tabs"
+    elif ":\xa0" in text[: mark.index]:
+        message += "; a no-break space follows a colon above, where YAML needs a plain one"
     elif "mapping values are not allowed" in message:
         message += "; put text that holds ': ' in quotes"
-    return _invalid(Place(path, mark.line + 1, mark.column + 1), message)
+    last_line = max(len(text.splitlines()), 1)  # libyaml may point past the end
+    return _invalid(Place(path, min(mark.line + 1, last_line), mark.column + 1), message)
 
 
 class _Composer:
