@@ -5,12 +5,24 @@ import pytest
 from hypothesis import HealthCheck, settings
 from repos import Repo
 
+from sphinx_dynamo.workspace.git import Git
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
 
 os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_SYSTEM=os.devnull, NO_COLOR="1")
+
+
+@pytest.fixture(autouse=True)
+def close_git(monkeypatch):
+    """Ends the git processes of the projects that a test opens without a checker."""
+    opened, initialise = [], Git.__init__
+    monkeypatch.setattr(Git, "__init__", lambda *call: opened.append(call[0]) or initialise(*call))
+    yield
+    for git in opened:
+        git.close()
 
 
 @pytest.fixture
