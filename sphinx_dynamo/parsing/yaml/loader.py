@@ -156,7 +156,7 @@ def _syntax_error(error: Any, text: str, path: str) -> InputError:
         message += "; a no-break space follows a colon above, where YAML needs a plain one"
     elif "mapping values are not allowed" in message:
         message += "; put text that holds ': ' in quotes"
-    last_line = max(len(text.splitlines()), 1)  # libyaml may point past the end
+    last_line = len(f"{text}.".splitlines())  # libyaml may point past the end
     return _invalid(Place(path, min(mark.line + 1, last_line), mark.column + 1), message)
 
 
