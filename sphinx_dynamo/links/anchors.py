@@ -1,7 +1,6 @@
 """Looks a fragment up among the ids of a page, and says what may be meant by a missing one."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 
 from sphinx_dynamo.links.outcome import fault
@@ -9,6 +8,7 @@ from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.site_index import Anchors, Origin
 from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.parsing.markup.slugs import letters_of
 
 _MANY_NAMES, _NEIGHBOURS = 400, 25
 
@@ -35,7 +35,7 @@ class AnchorNames:
         self._reversed = sorted(name[::-1] for name in self._names)
         self.by_letters: dict[str, list[str]] = {}
         for name in self._names:
-            self.by_letters.setdefault(_letters(name), []).append(name)
+            self.by_letters.setdefault(letters_of(name), []).append(name)
 
     def candidates(self, fragment: str) -> list[str]:
         """All the names; or, of very many, those that start or end most like the fragment."""
@@ -56,7 +56,7 @@ def missing_anchor(
     """The finding for a fragment that `path` lacks. It has a fix if one id differs only in form."""
     anchors, where = names.anchors, "this page" if path in (origin.file, origin.page) else path
     message = f"{where} has no heading or id #{fragment}"
-    letters = _letters(fragment.partition("#")[0])  # a second # was pasted after the first
+    letters = letters_of(fragment.partition("#")[0])  # a second # was pasted after the first
     alike = names.by_letters.get(letters, []) if letters else []
     if len({anchors.ids[name] for name in alike}) == 1:
         same = [name for name in alike if name.lower() == fragment.lower()]
@@ -76,7 +76,7 @@ def absent_from_html(anchors: Anchors, fragment: str, link: Link, origin: Origin
     if not html_id or anchors.html_ids is None or fragment in anchors.html_ids:
         return None
     message = f"the published page has no id #{fragment}; there it is #{html_id}"
-    may_be_repeat = re.search(r"-\d+$", fragment) and _letters(fragment) != _letters(html_id)
+    may_be_repeat = re.search(r"-\d+$", fragment) and letters_of(fragment) != letters_of(html_id)
     fix = f"{link.target.partition('#')[0]}#{html_id}"
     return fault("link-anchor", link, origin, message, fix, certain=not may_be_repeat)
 
@@ -85,7 +85,3 @@ def _is_likely(fragment: str, name: str) -> bool:
     """Whether `name` is the fragment with a typing error mended, or with words added or dropped."""
     old, new = (set(re.findall(r"[^\W_]+", each.lower())) for each in (fragment, name))
     return old <= new or new <= old or nearest(fragment, [name], cutoff=85) is not None
-
-
-def _letters(fragment: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", fragment).lower())

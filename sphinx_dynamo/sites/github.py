@@ -1,7 +1,6 @@
 """The repository as GitHub or a host like it shows it: each file rendered where it lies."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -31,7 +30,7 @@ from sphinx_dynamo.model.site_index import (
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.parsing.documents import outline
 from sphinx_dynamo.parsing.markup.scan import DIALECTS, dialect_of
-from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug
+from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug, letters_of
 from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.sites.includes import read_unpublished, with_firm_references
 from sphinx_dynamo.sites.scripts import script_naming
@@ -200,20 +199,16 @@ def _means_the_same_anywhere(tree: Tree, file: str, scanned: Document, link: Lin
     text = tree.read_text(file)
     if _INSERT.search(text) or re.search(rf"\{{[^}}\n]*#{re.escape(fragment)}\b", text):
         return False
-    wanted = {_letters(unquote(fragment)), _letters(re.sub(r"[-_]\d+$", "", unquote(fragment)))}
+    wanted = {letters_of(unquote(fragment)), letters_of(re.sub(r"[-_]\d+$", "", unquote(fragment)))}
     return all(wanted.isdisjoint(_possible_slugs(heading.text)) for heading in scanned.headings)
 
 
 def _possible_slugs(title: str) -> set[str]:
     """The letters of a heading's id. Some generators drop emoji, accents or a leading number."""
     forms = {title, re.sub(r":[\w-]+:|\{.*\}", "", title)}
-    forms |= set(map(_letters, forms))
-    forms = {_letters(text) for form in forms for text in (form, re.sub(r"[^ -~]", "", form))}
+    forms |= set(map(letters_of, forms))
+    forms = {letters_of(text) for form in forms for text in (form, re.sub(r"[^ -~]", "", form))}
     return forms | {form.lstrip("0123456789") for form in forms}
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).lower())
 
 
 def _has_other_generator(tree: Tree, file: str) -> bool:

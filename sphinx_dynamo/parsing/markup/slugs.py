@@ -30,6 +30,11 @@ def docutils_id(title: str) -> str:
     return docutils_slugify(title)
 
 
+def letters_of(text: str) -> str:
+    """A title or an id without case, accents or punctuation, in which kinds of slug differ."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).lower())
+
+
 class Numbering:
     """Makes repeated slugs unique as GitHub does: `a`, `a-1`, `a-2`."""
 
