@@ -16,6 +16,7 @@ from sphinx_dynamo.model.document import Link
 from sphinx_dynamo.model.finding import WARNING, Edit, Finding, Place
 from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
 from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
 
 _LOCAL_PATH = re.compile(
@@ -29,6 +30,14 @@ def unresolved_name(site: SiteIndex, link: Link, name: str, origin: Origin) -> O
         return LEFT_TO_SPHINX
     unknown = site.unknown.name(link, name, origin)
     return Outcome(NAME, unknown=unknown) if unknown else None
+
+
+def unless(unknown: Unknown, outcome: Outcome) -> Outcome:
+    """The outcome with its finding as a warning, which says why the link may work after all."""
+    if not (finding := outcome.finding):
+        return outcome
+    message = f"{finding.message} ({unknown.reason})"
+    return outcome._replace(finding=finding._replace(message=message, level=WARNING))
 
 
 def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:
@@ -57,7 +66,7 @@ def no_label(
     if unresolved and label_key(name) in site.docstring_labels():
         return unresolved
     if unresolved and not was_there:
-        return _likely_local(link, name, origin, site) or unresolved
+        return likely_local(link, name, origin, site) or unresolved
     near = nearest(name, site.labels)
     if was_there:
         message += " any more"
@@ -65,16 +74,19 @@ def no_label(
     return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
 
 
-def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
+def likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
     """A warning for a name that another project could have, but that echoes one of this site."""
-    words = re.split(r"[\W_]+", name.lower())
-    variants = (separator.join(words) for separator in "-_.") if len(words) > 1 else ()
-    if near := next(filter(site.label, variants), None):
-        message = f"no page has the label {name}; did you mean {near}?"
+    words, message = re.split(r"[\W_]+", name.lower()), f"no page has the label {name}"
+    start, colon, _ = name.lower().partition(":")
+    if len(words) < 2 or (colon and not any(own.startswith(start + colon) for own in site.labels)):
+        return None
+    variants = (separator.join(words) for separator in "-_.")
+    if near := next(filter(site.label, variants), None) or nearest(name, site.labels, cutoff=88):
+        message += f"; did you mean {near}?"
     elif len(words) > 2 and (pages := site.headings.get("-".join(words))):
-        message = (
-            f"no page has the label {name}; {pages[0]} has such a heading, which needs a label"
-        )
+        message += f"; {pages[0]} has such a heading, which needs a label"
+    elif pages := [page for page, url in site.pages.items() if f"/{url}".endswith(f"/{name}")]:
+        message += f"; {pages[0]} has that name, but is a page"
     else:
         return None
     finding = fault("link-missing", link, origin, message, near)

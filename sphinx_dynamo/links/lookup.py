@@ -21,6 +21,7 @@ from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import Finding
 from sphinx_dynamo.model.hosting import Hosting
 from sphinx_dynamo.model.site_index import Anchors, Origin, SiteIndex
+from sphinx_dynamo.model.unknown import Unlikely
 from sphinx_dynamo.parsing.markup.scan import dialect_of
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.sites.docs import Docs
@@ -195,7 +196,10 @@ class Lookup:
         ]
         if named := _first_page(site, [path for r in routes for path in r.candidates(name)]):
             return Outcome(PAGE, named)
-        return faults.unresolved_name(site, self.link, name, origin) or self.page(site, page)
+        unresolved = faults.unresolved_name(site, self.link, name, origin)
+        if unresolved and isinstance(unresolved.unknown, Unlikely):
+            return faults.unless(unresolved.unknown, self.page(site, page))
+        return unresolved or self.page(site, page)
 
     def served(self, site: SiteIndex, prefix: str = "") -> Outcome | None:
         """The link read as a URL of the site."""

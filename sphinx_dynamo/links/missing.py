@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sphinx_dynamo.links.faults import local_path, unresolved_name
+from sphinx_dynamo.links.faults import likely_local, local_path, unless, unresolved_name
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
     LEFT_ALONE,
@@ -24,12 +24,13 @@ from sphinx_dynamo.model.addresses import URL_KINDS, Address, Route
 from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import Doubt, Finding
 from sphinx_dynamo.model.hosting import HOST_PAGE
-from sphinx_dynamo.model.site_index import Origin, SiteIndex
-from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
+from sphinx_dynamo.model.unknown import Unknown, Unlikely
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.pages import generated_file
 
 _HOST = re.compile(r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?:com|org|net|io)/")
+_PLACEHOLDER = Unlikely("it may stand for a link that the reader fills in")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
 
 
@@ -71,7 +72,11 @@ class _MissingTarget(NamedTuple):
         repair = None if unpublished else find_repair(self.docs, self.routes, self.address)
         if repair and repair.is_move and repair.certain and not self._is_generated_instead(repair):
             return self._repaired(repair, None) or self._fault(None, None)
-        if other := self._address_without_scheme() or self._name() or self._provided_elsewhere():
+        if (
+            other := self._address_without_scheme()
+            or self._name(repair)
+            or self._provided_elsewhere()
+        ):
             return other
         if unpublished and syntax.tolerates_unpublished(self.link):
             return LEFT_ALONE
@@ -80,7 +85,14 @@ class _MissingTarget(NamedTuple):
         doubt = None if unpublished else syntax.doubt(self.address, self.prefix, self.files)
         if repair and not (doubt and doubt.fewest_targets == 1):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
-        return self._redirected_away() or self._fault(unpublished, doubt)
+        outcome = self._redirected_away() or self._fault(unpublished, doubt)
+        return unless(_PLACEHOLDER, outcome) if self._may_be_placeholder() else outcome
+
+    def _may_be_placeholder(self) -> bool:
+        """Whether the link is like `[text](url)`, in a file that no build reads."""
+        word = self.link.target
+        is_word = word.isascii() and word.isalpha() and word.islower()
+        return is_word and self.site is self.docs.host and not self._was_deleted()
 
     @property
     def _rule(self) -> str:
@@ -106,14 +118,27 @@ class _MissingTarget(NamedTuple):
         finding = self._finding(f"is read as a file, as it lacks {scheme}", scheme + target, True)
         return Outcome(NOWHERE, finding=finding)
 
-    def _name(self) -> Outcome | None:
+    def _name(self, repair: Repair | None) -> Outcome | None:
         """The link may be a name that a build resolves, unless git shows a page that was there."""
-        link, name = self.link, self.address.path + self.address.tail
-        outcome = None if self.prefix else unresolved_name(self.site, link, name, self.origin)
-        if outcome and outcome.unknown and link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
-            last_deleted = self.docs.project.history.last_deleted
-            return None if any(last_deleted(file) is not None for file in self.files) else outcome
-        return outcome
+        link, site, name = self.link, self.site, self.address.path + self.address.tail
+        outcome = None if self.prefix else unresolved_name(site, link, name, self.origin)
+        if not (outcome and outcome.unknown):
+            return outcome
+        if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
+            return None if self._was_deleted() else outcome
+        if link.kind == LinkKind.ANY or not site.unknown.placeholders:  # a build has resolved it
+            return outcome
+        if label_key(name) in site.docstring_labels():
+            return outcome
+        is_namesake = repair and "." not in name and f"/{paths.name(name)}." in repair.target
+        if repair and is_namesake and site.page_at(repair.target):
+            return unless(outcome.unknown, self._repaired(repair, None) or outcome)
+        if isinstance(outcome.unknown, Unlikely) or self._was_deleted():
+            return unless(outcome.unknown, self._fault(None, None))
+        return likely_local(link, name, self.origin, site) or outcome
+
+    def _was_deleted(self) -> bool:
+        return any(self.docs.project.history.last_deleted(file) is not None for file in self.files)
 
     def _provided_elsewhere(self) -> Outcome | None:
         """The target may be the host's, a submodule's or a build's, though it is not ours."""
@@ -125,7 +150,11 @@ class _MissingTarget(NamedTuple):
 
     def _provider_of(self, path: str) -> Outcome | None:
         tree, site = self.docs.project.tree, self.site
-        if HOST_PAGE.fullmatch(path):
+        hosting = self.docs.project.hosting
+        # The host shows a file below `blob/BRANCH/`, so a link may climb out and come back.
+        again = path.removeprefix(f"../{hosting.branch}/") if hosting else path
+        comes_back = again != path and site is self.docs.host and tree.is_listed(again)
+        if HOST_PAGE.fullmatch(path) or comes_back:
             return LEFT_ALONE
         submodule = next(
             (folder for folder in tree.submodules if paths.is_under(path, folder)), None

@@ -9,3 +9,9 @@ class Unknown(NamedTuple):
     reason: str
     setting: str = ""
     """The setting that would settle it, if there is one."""
+
+
+class Unlikely(Unknown):
+    """A reason that seldom holds, so that the link gets a warning."""
+
+    __slots__ = ()

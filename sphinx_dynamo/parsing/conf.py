@@ -94,6 +94,8 @@ def read_conf(tree: Tree, path: str) -> Conf:
             values[name] = value
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 unknown.discard(name)
+    if "exec" in unknown and "extensions" not in values:
+        unknown.add("*")  # a file that lists its own extensions runs other code, as for a version
     constants = (node.value for node in ast.walk(module) if isinstance(node, ast.Constant))
     words = frozenset(word for word in constants if isinstance(word, str))
     functions = frozenset(node.name for node in module.body if isinstance(node, ast.FunctionDef))
@@ -140,7 +142,7 @@ def _names_changed(statement: ast.stmt) -> Iterator[str]:
                 yield "*"
             # In a function, or given a namespace, `exec` leaves the settings alone.
             case ast.Call(ast.Name("exec"), [_]) if not isinstance(statement, ast.FunctionDef):
-                yield "*"
+                yield "exec"
 
 
 def read_conf_or_nothing(tree: Tree, path: str) -> Conf:

@@ -49,6 +49,7 @@ _OTHER_GENERATORS = (
 )  # fmt: skip
 _MKDOCS = re.compile(r"(?:^|/)mkdocs[\w.-]*\.ya?ml$")
 _CONTENT_FOLDERS = ("docs", "doc", "content", "src", "blog", "_posts", "pages", "versioned_docs")
+GITHUB_FORM = re.compile(r"(?:\.github/|docs/)?(?i:issue|pull_request)_(?i:template)")
 _HOST_FORM = re.compile(r"(?i:issue_template|pull_request_template|merge_request_templates)|\{\{")
 """Its links are read from an issue or a new project, not from where the file lies."""
 _INSERT = re.compile(r"""\{%|^\{\{|^::: +[\w.]+$|--8<--|^import .* from ['"]""", re.M)
@@ -110,6 +111,11 @@ class GitHub(NamedTuple):
             has_generator or _HOST_FORM.search(file) or _is_written_for_sphinx(file, scanned.links)
         )
         content = read_unpublished(project, source, dialect, bool(is_foreign))
+        if GITHUB_FORM.match(file):  # a full URL means the same from anywhere
+            content.links[:] = [
+                (file, link._replace(tentative=not SCHEME.match(link.target)))
+                for _, link in content.links
+            ]
         if has_generator:
             content.links[:] = [
                 (
@@ -180,8 +186,8 @@ def _why_not_shown(project: Project, file: str, scanned: Document) -> str:
     """Why a file may be a pattern for other text, whose links work only from somewhere else."""
     if TEMPLATE in scanned.traits:
         return "this file is a template"
-    if paths.name(file).lower().startswith("readme."):
-        return ""  # the host shows it to whoever opens its folder
+    if paths.name(file).lower().startswith("readme.") or GITHUB_FORM.match(file):
+        return ""  # the host shows it to whoever opens its folder, or writes an issue
     if re.search(r"(?<![a-z])templates?(?![a-z])", file.lower()):
         return "this file seems to be a template"
     script = "/" in file and paths.name(file).startswith("_") and script_naming(project, file)

@@ -106,3 +106,16 @@ def test_a_sentence_below_a_target_is_no_link(repo):
     page = "R\n=\n\n.. _note:\n   Kept in the folder lib/old.\n\n.. _gone: my old/page.html\n"
     repo.write(site("r.rst", **{"docs/r.rst": page}))
     assert agreed(repo)[0] == [("link-missing", "docs/r.rst", 7)]
+
+
+def test_github_shows_nothing_below_a_submodule(repo):
+    modules = '[submodule "lib"]\npath = lib\nurl = ../lib.git\n'
+    page = f"# A\n\n[t](../lib/a.md) {URL}/tree/main/lib\n"
+    repo.write(site("a.md") | {".gitmodules": modules, "README.md": "[t](lib/a.md#use)\n"})
+    repo.write({"docs/a.md": page}).commit()
+    (repo.root / "lib").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'a' * 40},lib")
+    repo.run("check", "--fix", "--unsafe-fixes")
+    other = "https://github.com/acme/lib"
+    assert (repo.root / "README.md").read_text() == f"[t]({other}/blob/HEAD/a.md#use)\n"
+    assert (repo.root / "docs/a.md").read_text() == f"# A\n\n[t](../lib/a.md) {other}\n"

@@ -31,6 +31,7 @@ def mistakes(text, dialect):
     ("[the setup](docs/setup.md", "[the setup](docs/setup.md)", True),
     ("[the setup](https://example.org/a.", "[the setup](https://example.org/a.)", False),
     ("[the setup](https://example.org/a Title)", "[the setup](https://example.org/a)", False),
+    ("\\[the setup\\](#set up)", "[the setup](#set%20up)", False),
     ("[the setup]()", None, True),
     ("![](<>)", None, True),
     ("[tuning][]", None, True),

@@ -116,7 +116,7 @@ def record_directive(out: Collector, directive: Directive) -> None:
         out.document.ids.append(docutils_id(out.text(*argument) or name))
     elif _makes_ids(name) and name not in _CODE:
         out.trait(OBJECTS)
-    if label := options.get("name"):
+    if label := options.get("name") or (out.text(*argument) if name == "figure-md" else ""):
         out.document.labels.append(label)
         out.link_names.add(link_name(label))
     if name == "math" and (label := options.get("label") or label):

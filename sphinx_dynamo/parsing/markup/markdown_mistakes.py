@@ -14,7 +14,8 @@ _DESTINATION = (
 )
 """Text that can hardly be anything but a link's destination."""
 _AFTER_TEXT = re.compile(
-    rb"""\](?:\((?P<spaced>[^()\[\]<>"\n]{1,300}%b(?:\#[\w -]+)?|\#[A-Za-z][\w -]{1,200})\)
+    rb"""\](?:\((?P<spaced>[^()\[\]<>"\n]{1,300}%b(?:\#[\w -]+)?
+        | \#[A-Za-z\x80-\xff][\w \x80-\xff-]{1,200})\)
     | \((?P<unclosed>%b)
     | [ ]\((?P<gap>%b)\)
     | \[(?P<bracketed>%b)\]
@@ -25,6 +26,7 @@ _AFTER_TEXT = re.compile(
 _AFTER_OTHER_TEXT = re.compile(rb"\[(?<=[)`]\[)(%b)\](?![\[(])" % _DESTINATION)
 _REST_OF_DESTINATION = re.compile(rb"[^()]*+\)")
 _TEXT = re.compile(rb"(?<![^\s(*_!|])\[([^\[\]\n]*)\Z")
+_ANY_TEXT = re.compile(rb"(?<![\w\]])\[([^\[\]\n]*)\Z")
 _OTHER_TEXT = re.compile(rb"(?<![^\s(*_|])(?:\(([^()\n]+)\)|(`[^`\n]+`))\Z")
 _WORDS = re.compile(rb"[A-Za-z][A-Za-z -]{2,60}")
 _LINE_START = re.compile(rb"(?:\A|\n)[\s>#*+-]*\Z")
@@ -68,10 +70,10 @@ def _after_text(out: Collector, match: re.Match[bytes], base: int) -> Reference 
     """Judge what follows a `]` in running text."""
     data, close = match.string, match.start()
     opening = data.rfind(b"[", max(close - _LONGEST_TEXT, 0), close)
-    text = _TEXT.match(data, opening, close) if opening >= 0 else None
+    group = match.lastgroup or ""
+    text = (_ANY_TEXT if group == "spaced" else _TEXT).match(data, max(opening, 0), close)
     if text is None:
         return None
-    group = match.lastgroup or ""
     whole, target = _shift((opening, match.end()), base), _shift(match.span(group), base)
     written = out.text(*target)
     if group == "label":
@@ -79,9 +81,14 @@ def _after_text(out: Collector, match: re.Match[bytes], base: int) -> Reference 
         return Reference(whole, label) if _is_surely_a_reference(text, match["label"]) else None
     right = f"[{out.text(*_shift(text.span(1), base))}]({written})"
     if group == "spaced":
-        if " " in written:
-            problem = "is shown as text: a destination cannot hold a space"
-            out.mistake(target, target, written.strip().replace(" ", "%20"), problem)
+        problem = "is shown as text: a destination cannot hold a space"
+        encoded = written.strip().replace(" ", "%20")
+        # A formatter escapes the brackets of what it finds to be no link.
+        if " " in written and data[opening - 1 : opening] == b"\\":
+            title = out.text(*_shift(text.span(1), base)).removesuffix("\\")
+            out.mistake((whole[0] - 1, whole[1]), target, f"[{title}]({encoded})", problem, False)
+        elif " " in written:
+            out.mistake(target, target, encoded, problem)
     elif group == "unclosed":
         rest = data[match.end() : match.end() + _LONGEST_TEXT].partition(b"\n")[0]
         if not (closed := _REST_OF_DESTINATION.match(rest)):

@@ -1,4 +1,4 @@
-"""The links in a Jupyter notebook's Markdown cells, each at its place in the JSON."""
+"""The links and labels in a Jupyter notebook's Markdown cells, each at its place in the JSON."""
 
 import json
 import re
@@ -12,6 +12,7 @@ _STRING = rb'"(?:[^"\\]++|\\.)*+"'
 _SOURCE = re.compile(rb'"source"\s*+:\s*+(%b|\[(?:[\s,]++|%b)*+\])' % (_STRING, _STRING))
 _RUN = re.compile(rb"[^\\]++|\\u[dD][89abAB]..\\u....|\\u....|\\.")
 _MATH = re.compile(rb"\$(?=\S)[^$`\n]{1,300}+\$|\\begin\{(?:[^\\\n]|\\(?!begin|end)|\n(?!\n))*+")
+_MARKUP = re.compile(r"[\]<`]|//|\)=")
 _KINDS = (
     LinkKind.LINK, LinkKind.DEFINITION, LinkKind.URL, LinkKind.IMAGE, LinkKind.EMBED, LinkKind.DOC,
 )  # fmt: skip
@@ -28,7 +29,7 @@ def scan_notebook(out: Collector) -> None:
     except ValueError, LookupError, TypeError, RecursionError:
         return  # not a notebook; whatever renders it says so
     for source in _SOURCE.finditer(out.data):
-        if (text := "".join(json.loads(source[1]))) in markdown and re.search(r"[\]<`]|//", text):
+        if (text := "".join(json.loads(source[1]))) in markdown and _MARKUP.search(text):
             out.document.links.extend(_cell_links(out, *source.span(1)))
 
 
@@ -48,6 +49,7 @@ def _cell_links(out: Collector, start: int, end: int) -> Iterator[Link]:
         offset = offsets[starts[line - 1] + len(before)]
         return out.position(offset) if out.data.startswith(text.encode(), offset) else None
 
+    out.document.labels.extend(cell.document.labels)
     for link in cell.finish().links:
         if link.kind in _KINDS and (at := place(link.target, link.line, link.column)):
             text = link.path_text

@@ -1,6 +1,7 @@
 """What the docstrings that a site may show say about its pages. The code is never imported."""
 
 import contextlib
+import re
 
 from sphinx_dynamo.model.document import DOCSTRINGS
 from sphinx_dynamo.model.finding import InputError
@@ -18,6 +19,7 @@ _AUTODOC = (
     "autodoc2",
     "sphinx_gallery.gen_gallery",
 )
+_DEFINITION = re.compile(r"\n(?: *+(?:class|def|async def) (\w++)|(?: {4})?(\w++) ?[:=])")
 
 
 @stored
@@ -47,6 +49,21 @@ def _text_with_toctree(tree: Tree, file: str) -> str:
         text = tree.read_text(file)
         return text if "toctree:" in text else ""
     return ""
+
+
+@stored
+def defined_names(site: SphinxSources) -> set[str]:
+    """The modules, classes, functions and variables that the site may describe."""
+    tree, files = site.project.tree, python_files(site)
+    names = {name for file in files for name in file.removesuffix(".py").split("/")}
+    return names.union(*(_names_in(tree, file) for file in files))
+
+
+@stored
+def _names_in(tree: Tree, file: str) -> set[str]:
+    with contextlib.suppress(InputError):
+        return {a or b for a, b in _DEFINITION.findall(tree.read_text(file))}
+    return set()
 
 
 @stored

@@ -7,7 +7,7 @@ from functools import partial
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, Link, LinkKind
 from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns, label_key
-from sphinx_dynamo.model.unknown import Unknown
+from sphinx_dynamo.model.unknown import Unknown, Unlikely
 from sphinx_dynamo.parsing.documents import outline, scan_problems
 from sphinx_dynamo.sites.includes import includes
 from sphinx_dynamo.sites.pages import pages_of
@@ -24,6 +24,10 @@ from sphinx_dynamo.workspace.cache import stored
 
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
 _POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)
+_DESCRIBED = re.compile(
+    r"(?:\w::|[`:]\{[\w:-]+\}) ++(.*\S)|^[ \t]*+(\w.{0,60}+)(?=\r?\n[ \t:]+\S)", re.M
+)
+"""The argument of a directive, or a term of a glossary."""
 _POLICY_SETTINGS = ("dynamo_levels", "dynamo_ignore", "dynamo_exclude", "dynamo_baseline")
 _NAVIGATION_SETTINGS = ("root_doc", "master_doc", "dynamo_unlisted", *PAGE_SETTINGS)
 _REDIRECT_SETTINGS = ("redirects", "rediraffe_redirects", "dynamo_redirects", *PAGE_SETTINGS)
@@ -50,7 +54,7 @@ def _computed(site: SphinxSources, *settings: str) -> Unknown | None:
 def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> Unknown | None:
     kind, is_markdown = link.kind, link.kind in (LinkKind.LINK, LinkKind.DEFINITION)
     is_document = kind in (LinkKind.DOC, LinkKind.TOCTREE)
-    if (is_document and ":" in name) or (kind == LinkKind.DOC and _finds_pages_elsewhere(site)):
+    if (is_document and ":" in name) or (kind == LinkKind.DOC and _borrows(site, "doc")):
         return Unknown("it may be a page of another project")
     if is_document:
         return _computed(site, *SUFFIX_SETTINGS)
@@ -60,22 +64,46 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
         return Unknown("it is a label of a generated page") if is_label else None
     if kind != LinkKind.REF and not (is_markdown or kind == LinkKind.ANY):
         return None
-    if kind != LinkKind.REF and "-" not in name and _has_trait(site, OBJECTS):
-        return Unknown("it may name a documented object")
-    return _unseen_label(site, name)
+    if kind == LinkKind.REF:
+        return _unseen_label(site, name)
+    is_object = "-" not in name and _has_trait(site, OBJECTS)
+    unknown = Unknown("it may name a documented object") if is_object else _unseen_label(site, name)
+    # Authors nearly always mean a heading by `#name`, and a file or nothing by a plain word.
+    is_plain = is_markdown and (link.target.startswith("#") or name.isalpha())
+    if unknown and is_plain and not (re.search("[.:]", name) or _is_defined(site, name)):
+        return Unlikely(*unknown)
+    return unknown
 
 
-def _finds_pages_elsewhere(site: SphinxSources) -> bool:
-    """By default intersphinx leaves a `:doc:` with no project's name alone."""
-    disabled = site.conf.strings(setting := "intersphinx_disabled_reftypes")
-    return setting in site.conf.names and {"*", "std:*", "std:doc"}.isdisjoint(disabled)
+def _is_defined(site: SphinxSources, name: str) -> bool:
+    """Whether the code, or a directive that only a build runs, has something of that name."""
+    if label_key(name) in docstrings.labels(site) or name.lower() in _described_names(site):
+        return True
+    return name.isidentifier() and name in docstrings.defined_names(site)
+
+
+@stored
+def _described_names(site: SphinxSources) -> set[str]:
+    lines = (a or b for _, text in _opaque_texts(site) for a, b in _DESCRIBED.findall(text))
+    return {name for line in map(str.lower, lines) for name in (line, *re.findall(r"[\w-]+", line))}
+
+
+def _borrows(site: SphinxSources, kind: str) -> bool:
+    """Whether intersphinx looks for a `doc` or `label` that has no project's name before it."""
+    conf, setting = site.conf, "intersphinx_disabled_reftypes"
+    disabled = conf.strings(setting) if setting in conf.names else ("std:doc",)
+    return _has_intersphinx(site) and {"*", "std:*", f"std:{kind}"}.isdisjoint(disabled)
+
+
+def _has_intersphinx(site: SphinxSources) -> bool:
+    conf = site.conf
+    is_named = any(name.startswith("intersphinx_") for name in conf.names)
+    return is_named or conf.has_extension("sphinx.ext.intersphinx")
 
 
 def _unseen_label(site: SphinxSources, label: str) -> Unknown | None:
     conf = site.conf
-    if conf.has_extension("sphinx.ext.intersphinx") or any(
-        name.startswith("intersphinx_") for name in conf.names
-    ):
+    if _borrows(site, "label") or (":" in label and _has_intersphinx(site)):
         return Unknown("it may be a label of another project")
     if computed := _computed(site, "extensions", "rst_epilog", "rst_prolog"):
         return computed
@@ -167,7 +195,7 @@ def _possible_entries(site: SphinxSources) -> tuple[set[str], tuple[str, ...]]:
 def _opaque_texts(site: SphinxSources) -> Iterator[tuple[str, str]]:
     tree = site.project.tree
     for page in pages_of(site).urls:
-        if OPAQUE in page_outline(site, page).traits:
+        if unseen_ids(site, page):
             for file, dialect, *_ in includes(site, tree.real(page), page).excerpts:
                 if dialect != NOTEBOOK and not scan_problems(tree, file, dialect):
                     yield page, tree.read_text(file)
