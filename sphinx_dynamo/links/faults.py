@@ -66,7 +66,7 @@ def no_label(
     if unresolved and label_key(name) in site.docstring_labels():
         return unresolved
     if unresolved and not was_there:
-        return likely_local(link, name, origin, site) or unresolved
+        return _likely_local(link, name, origin, site) or unresolved
     near = nearest(name, site.labels)
     if was_there:
         message += " any more"
@@ -74,7 +74,7 @@ def no_label(
     return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
 
 
-def likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
+def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
     """A warning for a name that another project could have, but that echoes one of this site."""
     words, message = re.split(r"[\W_]+", name.lower()), f"no page has the label {name}"
     start, colon, _ = name.lower().partition(":")

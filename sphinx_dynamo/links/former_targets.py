@@ -16,7 +16,7 @@ from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.history import git_objects, head
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
-_COMMITS_BACK = (0, 1, 8, 64, 256, 1024, 4096)
+_COMMITS_BACK = (0, 1, 8, 64, 256, 1024, 2048, 4096)
 _LABEL_LINE = r"^[[:space:]]*(\.\. _[^:]+:|\([^()]+\)=)[[:space:]]*$"
 _DIALECTS = frozendict({".rst": RST, ".md": MYST, ".mdx": MDX})
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sphinx_dynamo.links.faults import likely_local, local_path, unless, unresolved_name
+from sphinx_dynamo.links.faults import local_path, no_label, unless, unresolved_name
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
     LEFT_ALONE,
@@ -70,6 +70,8 @@ class _MissingTarget(NamedTuple):
         tree, syntax = self.docs.project.tree, self.site.syntax
         unpublished = next((path for path in self.files if tree.kind(path) == "file"), None)
         repair = None if unpublished else find_repair(self.docs, self.routes, self.address)
+        if self.link.kind == LinkKind.TOCTREE and len(self.site.pages) == 1 and self._doubt():
+            repair = None  # a script puts this site together, around its root page
         if repair and repair.is_move and repair.certain and not self._is_generated_instead(repair):
             return self._repaired(repair, None) or self._fault(None, None)
         if (
@@ -82,11 +84,14 @@ class _MissingTarget(NamedTuple):
             return LEFT_ALONE
         if local := local_path(self.docs.project, self.link, self.address, self.origin):
             return local
-        doubt = None if unpublished else syntax.doubt(self.address, self.prefix, self.files)
+        doubt = None if unpublished else self._doubt()
         if repair and not (doubt and doubt.fewest_targets == 1):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
         outcome = self._redirected_away() or self._fault(unpublished, doubt)
         return unless(_PLACEHOLDER, outcome) if self._may_be_placeholder() else outcome
+
+    def _doubt(self) -> Doubt | None:
+        return self.site.syntax.doubt(self.address, self.prefix, self.files)
 
     def _may_be_placeholder(self) -> bool:
         """Whether the link is like `[text](url)`, in a file that no build reads."""
@@ -99,7 +104,13 @@ class _MissingTarget(NamedTuple):
         return "nav-missing" if self.link.kind == LinkKind.TOCTREE else "link-missing"
 
     def _finding(self, problem: str, fix: str | None = None, certain: bool = False) -> Finding:
-        message = f"{' '.join(self.link.target.split())} {problem}"
+        message, (file, page, _) = f"{' '.join(self.link.target.split())} {problem}", self.origin
+        if (
+            self.link.kind == LinkKind.TOCTREE
+            and page
+            and self.docs.project.tree.real(page) != file
+        ):
+            message += f" (Sphinx reads it from {page}, which includes this file)"
         return fault(self._rule, self.link, self.origin, message, fix, certain)
 
     def _is_generated_instead(self, repair: Repair) -> bool:
@@ -126,16 +137,14 @@ class _MissingTarget(NamedTuple):
             return outcome
         if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
             return None if self._was_deleted() else outcome
-        if link.kind == LinkKind.ANY or not site.unknown.placeholders:  # a build has resolved it
-            return outcome
-        if label_key(name) in site.docstring_labels():
-            return outcome
+        if not site.unknown.placeholders or label_key(name) in site.docstring_labels():
+            return outcome  # a build has resolved it, or will
         is_namesake = repair and "." not in name and f"/{paths.name(name)}." in repair.target
         if repair and is_namesake and site.page_at(repair.target):
             return unless(outcome.unknown, self._repaired(repair, None) or outcome)
         if isinstance(outcome.unknown, Unlikely) or self._was_deleted():
             return unless(outcome.unknown, self._fault(None, None))
-        return likely_local(link, name, self.origin, site) or outcome
+        return no_label(self.docs.project, link, name, self.origin, site, "")
 
     def _was_deleted(self) -> bool:
         return any(self.docs.project.history.last_deleted(file) is not None for file in self.files)
@@ -190,7 +199,7 @@ class _MissingTarget(NamedTuple):
         page, tree = site.page_at(repair.target), self.docs.project.tree
         if site.syntax.reads_as_url(link, address) and not page:
             return None
-        if repair.page_moved:
+        if repair.page_moved or not repair.is_move:
             route = route_for_every_page(tree, route, link, self.origin, site.root) or route
         return respell(link, self.origin, address, route, repair.target, bool(page))
 

@@ -78,6 +78,7 @@ def generated_file(tree: Tree, settings: Settings, path: str) -> Unknown | None:
     """Why a missing file may still be made before it is needed."""
     if paths.matches(path, settings.generated):
         return Unknown("the setting generated names its target")
-    return (
-        Unknown("git ignores its target, so a build may make it") if tree.is_ignored(path) else None
-    )
+    if tree.is_ignored(path):
+        return Unknown("git ignores its target, so a build may make it")
+    is_symlink = path in tree.symlinks and tree.real(path) not in tree.symlinks
+    return generated_file(tree, settings, tree.real(path)) if is_symlink else None

@@ -119,3 +119,10 @@ def test_github_shows_nothing_below_a_submodule(repo):
     other = "https://github.com/acme/lib"
     assert (repo.root / "README.md").read_text() == f"[t]({other}/blob/HEAD/a.md#use)\n"
     assert (repo.root / "docs/a.md").read_text() == f"# A\n\n[t](../lib/a.md) {other}\n"
+
+
+def test_a_symlink_may_name_a_page_that_a_build_makes(repo):
+    repo.write(site("a.md", "b.md") | {".gitignore": "made/\n"})
+    (repo.root / "docs/b.md").unlink()
+    repo.symlink("docs/b.md", "made/b.md")
+    assert repo.check() == []

@@ -138,7 +138,9 @@ class Walker:
                 self._note(LinkKind.PATH, node)
 
     def _may_be_path(self, text: Text) -> bool:
-        if paths.suffix(text) in _ASSET_SUFFIXES and ":" not in text and text[0] != "/":
+        if text.startswith("/"):
+            return False  # a URL, as in a redirect
+        if paths.suffix(text) in _ASSET_SUFFIXES and ":" not in text:
             return True
         is_listed = self._tree.is_listed(paths.join(paths.parent(text.path), text))
         return is_listed and bool(paths.suffix(text) or "/" in text.strip("/"))

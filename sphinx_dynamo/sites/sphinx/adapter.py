@@ -1,10 +1,13 @@
 """Makes the index of a Sphinx site from its sources and the literal values of its `conf.py`."""
 
+import contextlib
+import re
 from functools import partial
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import GITHUB, ORPHAN, Link, LinkKind, Toctree
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.site_index import (
     Adapter,
@@ -31,6 +34,10 @@ from sphinx_dynamo.sites.sphinx.translations import catalog_moves
 from sphinx_dynamo.sites.sphinx.unknowns import unknowns
 from sphinx_dynamo.workspace.cache import Cache, query
 from sphinx_dynamo.workspace.tree import CommitTree, Tree
+
+_FORWARDS = re.compile(
+    rb"""http-equiv=["']?[Rr]efresh|window\.location(?:\.href ?= ?|\.replace\()["']https?:"""
+)
 
 
 class SphinxAdapter(NamedTuple):
@@ -137,7 +144,11 @@ def sidebar_shows_hidden(conf: Conf) -> bool:
 
 
 def needs_no_entry(site: SphinxSources, page: str) -> bool:
-    """Whether nothing needs to lead to a page: hosts show `404` for any missing URL."""
+    """Whether nothing needs to lead to a page: it forwards an old URL, or it is `404`, which
+    hosts show for any missing URL."""
+    with contextlib.suppress(InputError):
+        if _FORWARDS.search(site.project.tree.read_bytes(page)):
+            return True
     return site.docname(page) == "404"
 
 

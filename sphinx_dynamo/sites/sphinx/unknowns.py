@@ -69,7 +69,8 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
     is_object = "-" not in name and _has_trait(site, OBJECTS)
     unknown = Unknown("it may name a documented object") if is_object else _unseen_label(site, name)
     # Authors nearly always mean a heading by `#name`, and a file or nothing by a plain word.
-    is_plain = is_markdown and (link.target.startswith("#") or name.isalpha())
+    is_word = name.isalpha() and not _lists_generated_pages(site)
+    is_plain = is_markdown and (link.target.startswith("#") or is_word)
     if unknown and is_plain and not (re.search("[.:]", name) or _is_defined(site, name)):
         return Unlikely(*unknown)
     return unknown
