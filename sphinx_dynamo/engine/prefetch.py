@@ -7,12 +7,13 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
+from itertools import takewhile
 lazy import multiprocessing
 lazy from multiprocessing.connection import Connection
 
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.engine.results import source_results
-from sphinx_dynamo.links.source_urls import links_in_source_files
+from sphinx_dynamo.links.source_urls import SEARCH_STAGED
 from sphinx_dynamo.links.sources import other_sources, site_sources, summary
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.site_index import Source
@@ -20,6 +21,7 @@ from sphinx_dynamo.rules.catalog import links_in_catalogs
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.published import base_commit, earlier_self
 from sphinx_dynamo.workspace.cache_file import CacheFile
+from sphinx_dynamo.workspace.history import READ_HISTORY
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
 _FEWEST_FILES = 300
@@ -28,37 +30,40 @@ _FEWEST_FILES = 300
 
 def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> None:
     """`on_file` is called after each file that this process reads."""
-
-    def read_sites() -> None:
-        for adapter in docs.adapters:
-            _read(docs, site_sources(docs, adapter), on_file)
-
+    if (git := docs.project.disk.git) and git.head:
+        git.start_long(*READ_HISTORY)
+        git.start_long(*SEARCH_STAGED)
+    pages = [source for adapter in docs.adapters for source in site_sources(docs, adapter)]
+    for page in takewhile(lambda _: git and git.is_running(*READ_HISTORY), pages):
+        page.adapter.site_index().read(page)  # the rules would wait for the history
+    # This loads the code and the history, so that two processes do not each do it.
+    _read(docs, pages[:1], on_file)
     files, roots = docs.host.drafts(), [site.root for site in docs.sites]
-    outside = [f for f in files if not any(paths.is_under(f, root) for root in roots)]
-    # Elsewhere a new process imports everything again, which takes longer than it saves.
-    can_share = sys.platform == "linux" and (os.process_cpu_count() or 1) > 1
-    can_share = can_share and len(os.listdir("/proc/self/task")) == 1  # a fork copies one thread
-    if can_share and len(files) >= _FEWEST_FILES:
-        docs.project.history.unedited_source(files[0])  # both processes would ask git the same
-        sources = [Source(docs.host.adapter, file) for file in outside]
-        half = len(files) // 2
-        receiver, sender = multiprocessing.Pipe(duplex=False)
-        worker = multiprocessing.get_context("fork").Process(
-            target=_work, args=(docs, sources[:half], cache_file, sender), daemon=True
-        )
-        worker.start()
-        sender.close()
-        try:
-            read_sites()
-            _read(docs, sources[half:], on_file)
-            with contextlib.suppress(EOFError):
-                cache_file.adopt(receiver.recv_bytes())
-        finally:
-            worker.kill()
-            worker.join()
-    else:
-        read_sites()
+    if len(files) < _FEWEST_FILES or not _can_fork():
+        _read(docs, pages[1:], on_file)
         _read(docs, other_sources(docs), on_file)
+        return
+    outside = [f for f in files if not any(paths.is_under(f, root) for root in roots)]
+    sources, half = [Source(docs.host.adapter, file) for file in outside], len(files) // 2
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    worker = multiprocessing.get_context("fork").Process(
+        target=_work, args=(docs, sources[:half], cache_file, sender), daemon=True
+    )
+    worker.start()
+    sender.close()
+    try:
+        _read(docs, pages[1:] + sources[half:], on_file)
+        with contextlib.suppress(EOFError):
+            cache_file.adopt(receiver.recv_bytes())
+    finally:
+        worker.kill()
+        worker.join()
+
+
+def _can_fork() -> bool:
+    """Without a fork a new process imports everything again, which takes longer than it saves."""
+    has_cores = sys.platform == "linux" and (os.process_cpu_count() or 1) > 1
+    return has_cores and len(os.listdir("/proc/self/task")) == 1  # a fork copies one thread
 
 
 def _read(docs: Docs, sources: list[Source], on_file: Callable[[], None]) -> None:
@@ -76,6 +81,5 @@ def _work(docs: Docs, sources: list[Source], cache_file: CacheFile, sender: Conn
         for site in docs.sites:
             if (base := base_commit(docs, site)) and docs.project.disk.differing_files(base):
                 earlier_self(docs, site, base).published()
-        links_in_source_files(docs)
         _read(docs, sources, lambda: None)
         sender.send_bytes(cache_file.export())

@@ -1,69 +1,75 @@
 """Tells cheaply that a page names none of some paths, so that its commands need no parsing."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from sphinx_dynamo.model import paths
 
-_SEGMENT = re.compile(r"/([\w.+-]*[\w+-])")
-_ENTERED = re.compile(r"cd [ \"']*+([\w.+-]++)")
-_REVERSED_STEM = re.compile(r"\.[\w.+-]++")
 _CD_ARGUMENTS = re.compile(r"cd(?<!\wcd)[\s\\]++([^\n;&|`]*+)")
-_WORD = re.compile(r"[\w.+/-]+")
+_WORD = re.compile(r"[\w.+/-]+", re.A)
+# Splitting bytes is several times as fast as a pattern that finds the words.
+_ONLY_WORDS = bytes(byte if _WORD.match(chr(byte)) else 32 for byte in range(256))
+_ONLY_SEGMENTS = _ONLY_WORDS.replace(b"/", b" ")
+_LONGEST_PATH = 4096
 
 
 class PathFilter(NamedTuple):
-    """Each test may say yes wrongly, but never no."""
+    """The paths to look for."""
 
     wanted: frozenset[str]
-    names: frozenset[str]
-    spaced_names: frozenset[str]
-    """Of the paths that hold a space, and so are not one word."""
+    names: frozenset[bytes]
+    """Their last segments, also with a sentence's full stop."""
+    unusual: dict[bytes, bytes]
+    """The last segments of those that are not one word, as when they hold a space. Each comes with
+    its first word, which is among the `names`, or with nothing if it has none."""
 
     @classmethod
     def of(cls, wanted: Iterable[str]) -> Self:
         found = frozenset(filter(None, wanted))
-        return cls(found, _names(found), _names(path for path in found if " " in path))
+        names = {path: paths.name(path).encode(errors="replace") for path in found}
+        unusual = {
+            name: b"".join(name.translate(_ONLY_SEGMENTS).split()[:1])
+            for path, name in names.items()
+            if not _WORD.fullmatch(path)
+        }
+        words = {*names.values(), *unusual.values()} - {b""}
+        return cls(found, frozenset(word + end for word in words for end in (b"", b".")), unusual)
 
-    def has_name(self, text: str) -> bool:
-        """Whether the text holds the last segment of a wanted path."""
-        return _has_name(text, self.names)
+    def may_be_in(self, text: bytes, folder: str, is_known: Callable[[str], bool]) -> bool:
+        """Whether a word leads to a wanted path from the root, `folder` or where any `cd` leads.
 
-    def has_path(self, text: str, folder: str, is_known: Callable[[str], bool]) -> bool:
-        """Whether a word leads to a wanted path from the root, `folder` or where any `cd` leads."""
-        if self.spaced_names and _has_name(text, self.spaced_names):
+        It may say yes wrongly, but never no.
+        """
+        names = self.names.intersection(text.translate(_ONLY_SEGMENTS).split())
+        if any(name in text for name, word in self.unusual.items() if not word or word in names):
             return True
-        folders = {"", folder}
-        for arguments in _CD_ARGUMENTS.findall(text.replace("pushd", "cd")):
-            for word in (*_WORD.findall(arguments), re.sub("[\"'\\\\]", "", arguments).strip()):
-                tails = (word[slash.end() :] for slash in re.finditer("/", word))
-                reached = {paths.join(start, word) for start in folders}
-                folders.update(filter(is_known, reached | {paths.join("", end) for end in tails}))
-        chunks = " ".join(chunk for chunk in set(text.split()) if "/" in chunk or "." in chunk)
-        words = {word.rstrip(".") for word in _WORD.findall(chunks)}
-        # A word may follow a variable, or end in a placeholder.
-        words |= {word.partition("/")[2] for word in words}
-        words |= {word.rpartition("/")[0] for word in words}
+        if not names:
+            return False
+        folders = _reachable_folders(text.decode(errors="replace"), folder, is_known)
+        words = set(_words_ending_in(names, text.translate(_ONLY_WORDS)))
+        words |= {word.partition("/")[2] for word in words}  # it may follow a variable
         return not self.wanted.isdisjoint(folders) or any(
-            paths.join(start, word) in self.wanted
-            for word in words
-            if word.rstrip("/").rpartition("/")[2] in self.names
-            for start in folders
+            paths.join(start, word) in self.wanted for word in words for start in folders
         )
 
 
-def _names(wanted: Iterable[str]) -> frozenset[str]:
-    """Each last segment, and each file's stem in reverse."""
-    names = {paths.name(path).rpartition(" ")[2] for path in wanted}
-    return frozenset((*names, *(f".{name.rpartition('.')[0][::-1]}" for name in names)))
+def _reachable_folders(text: str, folder: str, is_known: Callable[[str], bool]) -> set[str]:
+    folders = {"", folder}
+    for arguments in _CD_ARGUMENTS.findall(text.replace("pushd", "cd")):
+        whole = re.sub("[\"'\\\\]", "", arguments).strip()
+        for word in dict.fromkeys((*_WORD.findall(arguments), whole)):
+            tails = (word[slash.end() :] for slash in re.finditer("/", word))
+            reached = {paths.join(start, word) for start in folders}
+            reached |= {paths.join("", tail) for tail in tails}
+            folders.update(filter(is_known, reached - folders))
+    return folders
 
 
-def _has_name(text: str, names: frozenset[str]) -> bool:
-    """Each pattern starts with a literal, which makes it many times as fast; hence the reversal."""
-    return (
-        not names.isdisjoint(_SEGMENT.findall(text))
-        or not names.isdisjoint(_ENTERED.findall(text))
-        or not names.isdisjoint(_REVERSED_STEM.findall(text[::-1]))
-        or "pushd " in text
-    )
+def _words_ending_in(names: Iterable[bytes], words: bytes) -> Iterator[str]:
+    for name in names:
+        at = -1
+        while (at := words.find(name, at + 1)) >= 0:
+            earliest = max(at - _LONGEST_PATH, 0)
+            start = words.rfind(b" ", earliest, at) + 1 or earliest
+            yield words[start : at + len(name)].decode().rstrip(".")

@@ -12,7 +12,7 @@ from sphinx_dynamo.parsing.past import is_release_record
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
-from sphinx_dynamo.workspace.search import lines_holding
+from sphinx_dynamo.workspace.search import found_lines, line_search
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -21,6 +21,8 @@ _SKIPPED = (
     *("*.lock", "*-lock.*", "*.min.js", "*.patch", "*.diff"),
     *(f"{above}{folder}/*" for above in ("", "*/") for folder in ("tests", "vendor")),
 )
+SEARCH_STAGED = line_search("://", _SKIPPED, is_staged=True)
+_SEARCH_DISK = line_search("://", _SKIPPED, is_staged=False)
 _URL = re.compile(r"https?://[\w.:-]++/(?:[\w./#?=&~+-]|%[0-9A-F]{2})*+")
 _FILLED_IN = re.compile(r"""[{$%<*@]|\\\.|\[[^\]]|["'`]\s*+\+|(?<=[/_#-])["']\s*+f?["']""")
 """What follows a URL that is only the start of one."""
@@ -33,7 +35,7 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
     Searching the disk on every run would take longer than all the rest of a cached check.
     """
     project = docs.project
-    urls = _search(project.disk, is_staged=False) if search_now else _stored_search(project.disk)
+    urls = _search(project.disk, _SEARCH_DISK) if search_now else _stored_search(project.disk)
     files = {file for url, found in urls.items() if _is_about_docs(docs, url) for file in found}
     for site in (*docs.sites, docs.host) if files else ():
         # A file that a setting names, such as the baseline, lists old URLs on purpose.
@@ -52,13 +54,13 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
 @stored
 def _stored_search(tree: WorkingTree) -> Mapping[str, list[str]]:
     tree.index_digest()
-    return _search(tree, is_staged=True)
+    return _search(tree, SEARCH_STAGED)
 
 
-def _search(tree: WorkingTree, is_staged: bool) -> dict[str, list[str]]:
+def _search(tree: WorkingTree, command: tuple[str, ...]) -> dict[str, list[str]]:
     """The files in which each URL stands."""
     urls: dict[str, list[str]] = {}
-    for file, line in lines_holding(tree, "://", _SKIPPED, is_staged):
+    for file, line in found_lines(tree, command):
         if not (is_fixture(file) or _LISTS_OLD_URLS.search(file) or is_release_record(file)):
             for url in _URL.findall(line):
                 urls.setdefault(url.rstrip(".?"), []).append(file)

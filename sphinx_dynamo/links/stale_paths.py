@@ -53,7 +53,7 @@ def stale_paths(project: Project, file: str, dialect: str) -> list[StalePath]:
         return tree.is_listed(tree.real(path)) or history.deleting_commit(path) is not None
 
     gone = _gone_paths(project)
-    matters = partial(gone.has_path, folder=folder, is_known=is_known)
+    matters = partial(gone.may_be_in, folder=folder, is_known=is_known)
     page = _read_page(tree, file, dialect, matters) if gone.wanted else None
     if page is None:
         return []
@@ -86,7 +86,8 @@ def path_edits(
     layout = _layout(project, tree.is_listed, after)
     for file, dialect in pages:
         folder = Folder(paths.parent(file), paths.parent(after(file)))
-        page = _read_page(tree, file, dialect, changed.has_name if after(file) == file else bool)
+        matters = partial(changed.may_be_in, folder=folder.before, is_known=tree.is_listed)
+        page = _read_page(tree, file, dialect, matters if after(file) == file else bool)
         for use in path_uses(page.document.code, folder, layout) if page else ():
             word, meaning = use.word, use.meanings[0]
             spellings = {_respelt(word, each, after(each.path)) for each in use.meanings}
@@ -139,18 +140,20 @@ def _gone_paths(project: Project) -> PathFilter:
     )
 
 
-def _read_page(tree: Tree, file: str, dialect: str, matters: Callable[[str], bool]) -> _Page | None:
+def _read_page(
+    tree: Tree, file: str, dialect: str, matters: Callable[[bytes], bool]
+) -> _Page | None:
     """None for a page that need not be looked into, because its text or code does not matter."""
     if dialect not in _DIALECTS or past.is_about_the_past(file):
         return None
     try:
-        text = tree.read_text(file)
-        if not matters(text):
+        if not matters(tree.read_bytes(file)):
             return None
+        text = tree.read_text(file)
         document = scan(text, file, dialect, with_code=True)
     except InputError:
         return None  # the link rules report it
-    if not matters("\n".join(code.text for code in document.code)):
+    if not matters("\n".join(code.text for code in document.code).encode()):
         return None
     return _Page(file, re.split(r"\r\n?|\n", text), document)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Doubt, InputError
 from sphinx_dynamo.project import Project
-from sphinx_dynamo.workspace.cache import stored
+from sphinx_dynamo.workspace.cache import query, stored
 
 _SCRIPT = re.compile(
     r"\.(?:py|sh|bat|ps1|mk|cmake|toml|cfg|ini|txt|[mc]?js|jinja2?|j2)$"
@@ -97,9 +97,12 @@ def _copied_from_sibling(
     return None
 
 
+@stored
 def script_naming(project: Project, path: str) -> str | None:
     """A script at the top of the repository, or in its CI, that names a file or folder."""
-    return _mentions(project, None).names.get("/".join(path.split("/")[-2:]))
+    name = "/".join(path.split("/")[-2:])
+    whole_name = re.compile(rf"{re.escape(name)}(?<![\w.+-]{re.escape(name)})(?![\w.+-])")
+    return next((script for script, text in _texts(project, None) if whole_name.search(text)), None)
 
 
 def _declarable(place: str, reason: str) -> Doubt:
@@ -110,21 +113,29 @@ def _declarable(place: str, reason: str) -> Doubt:
 def _mentions(project: Project, home: str | None) -> _Mentions:
     """Of the scripts in and beside a site's folder; with None, of those for the whole project."""
     found = _Mentions({}, set(), set())
+    for script, text in _texts(project, home):
+        for word in set(_WORD.findall(text)):
+            parts = [part for part in word.split("/") if part.strip(".")]
+            for name in (*parts, *map("/".join, pairwise(parts))):
+                found.names.setdefault(name, script)
+            if parts and word.startswith(f"../{parts[0]}"):
+                found.siblings.add(parts[0])
+            if len(parts) > 1 and paths.suffix(parts[-1]):
+                found.listed_folders.add(parts[-2])
+    return found
+
+
+@query
+def _texts(project: Project, home: str | None) -> list[tuple[str, str]]:
+    """Each script, with its text."""
+    texts = []
     for script in _scripts(project, home):
         with contextlib.suppress(InputError):
             content = project.tree.read_bytes(script)
             text = content.decode(errors="replace") if len(content) <= _LARGEST_SCRIPT else ""
-            if script.endswith(".txt") and _MARKUP.search(text):
-                continue  # a page, or a part of one
-            for word in set(_WORD.findall(text)):
-                parts = [part for part in word.split("/") if part.strip(".")]
-                for name in (*parts, *map("/".join, pairwise(parts))):
-                    found.names.setdefault(name, script)
-                if parts and word.startswith(f"../{parts[0]}"):
-                    found.siblings.add(parts[0])
-                if len(parts) > 1 and paths.suffix(parts[-1]):
-                    found.listed_folders.add(parts[-2])
-    return found
+            if not (script.endswith(".txt") and _MARKUP.search(text)):  # a page, or part of one
+                texts.append((script, text))
+    return texts
 
 
 @stored

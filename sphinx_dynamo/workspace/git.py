@@ -4,7 +4,9 @@ import contextlib
 import os
 import subprocess
 from functools import cached_property
+from typing import IO
 lazy import json
+lazy import tempfile
 lazy from pathlib import Path
 
 from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place, UsageError
@@ -34,6 +36,7 @@ class Git:
         self.root, self.git_dir, self.head = root, git_dir, head
         self._servers: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         self._started: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+        self._outputs: dict[tuple[str, ...], IO[bytes]] = {}
         self._lookups: dict[str, int] = {}
         self._blobs: dict[str, dict[str, str]] = {}
         self._owner = os.getpid()
@@ -67,6 +70,16 @@ class Git:
         with contextlib.suppress(OSError):
             self._started[arguments] = self._spawn(arguments, {})
 
+    def start_long(self, *arguments: str) -> None:
+        """The same for a long answer, at which git would wait if it went into a pipe."""
+        with contextlib.suppress(OSError):
+            output = self._outputs[arguments] = tempfile.TemporaryFile()  # noqa: SIM115
+            self._started[arguments] = self._spawn(arguments, {}, output)
+
+    def is_running(self, *arguments: str) -> bool:
+        """Whether a command was started, and has not ended."""
+        return arguments in self._started and self._started[arguments].poll() is None
+
     def run(self, *arguments: str, env: dict[str, str] | None = None, feed: str = "") -> str:
         self._leave_parents_processes()
         try:
@@ -75,16 +88,25 @@ class Git:
             raise GitError(str(error)) from error
         with process:
             output, errors = process.communicate(os.fsencode(feed))
+        if process.stdout is None:
+            with self._outputs.pop(arguments) as file:
+                file.seek(0)
+                output = file.read()
         if process.returncode:
             raise GitError(" ".join(os.fsdecode(errors).split()))
         return os.fsdecode(output)
 
-    def _spawn(self, arguments: tuple[str, ...], env: dict[str, str]) -> subprocess.Popen[bytes]:
+    def _spawn(
+        self,
+        arguments: tuple[str, ...],
+        env: dict[str, str],
+        output: IO[bytes] | int = subprocess.PIPE,
+    ) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             ["git", *arguments],
             cwd=self.root,
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=output,
             stderr=subprocess.PIPE,
             env=self._environment() | env,
         )
@@ -136,6 +158,11 @@ class Git:
     def is_clone(self) -> bool:
         """Whether anything has come from a remote, or gone to one."""
         return bool(self.remotes and (self._remote_branches or self.shallow_ends))
+
+    @property
+    def remote_branches(self) -> dict[str, str]:
+        """The commit of each branch that any remote has, by the branch's name."""
+        return {name.partition("/")[2]: row[0] for name, row in self._remote_branches.items()}
 
     def default_branch(self, remote: str) -> str | None:
         """The name of a remote's default branch. Only `git clone` records it, and CI fetches."""
@@ -208,14 +235,17 @@ class Git:
         command = ("cat-file", "--batch")
         stream = self._send(command, f"{object_id}\n".encode()).stdout
         header = stream.readline().split() if stream else []
-        if stream is None or len(header) != 3:
-            self._stop(command)
+        if stream is None or header[1:2] != [b"blob"] or len(header) != 3:
+            if header[-1:] != [b"missing"]:  # git has ended, or is printing another kind of object
+                self._stop(command)
             self.refusals += 1
             return None
         return stream.read(int(header[2]) + 1)[:-1]
 
     def close(self) -> None:
-        for command in list(self._started):
+        self._leave_parents_processes()
+        for command, process in list(self._started.items()):
+            process.kill()
             self.ask(*command)
         for command in list(self._servers):
             self._stop(command)

@@ -22,6 +22,11 @@ MAX_COMMITS = 10_000
 UNCOMMITTED = ""
 _CHANGES = ("-z", "--no-renames", "--raw", "--no-abbrev")
 STAGED_CHANGES = ("diff-index", "--cached", *_CHANGES, "--diff-filter=ADM", "HEAD", "--")
+_LOG = ("log", *_CHANGES, "-c", "--no-show-signature", "--format=%x01%H")
+_WALK = ("--topo-order", f"--max-count={MAX_COMMITS}", "HEAD", "--")
+READ_HISTORY = (*_LOG, *_WALK)
+"""The git command that a run with no cache needs first, and that takes the longest."""
+_RAW_ROW = re.compile(r" ([0-9a-f]{40,}+) ([0-9a-f]++) ([A-Z])\3*+\0([^\0]*+)")
 
 
 class Step(NamedTuple):
@@ -267,18 +272,16 @@ def folder_move(
 
 def _steps(git: Git, known: dict[str, Step]) -> list[Step]:
     """Detecting renames is slow, so it waits until a path of that commit is asked for."""
-    walk = ("--topo-order", f"--max-count={MAX_COMMITS}", "HEAD", "--")
     if not known:
-        return list(_read_log(git, walk))
-    commits = (git.ask("rev-list", *walk) or "").split()
+        return list(_read_log(git, _WALK))
+    commits = (git.ask("rev-list", *_WALK) or "").split()
     if new := "".join(f"{commit}\n" for commit in commits if commit not in known):
         known |= {step.commit: step for step in _read_log(git, ("--no-walk", "--stdin"), new)}
     return [known[commit] for commit in commits if commit in known]
 
 
 def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step]:
-    options = (*_CHANGES, "-c", "--no-show-signature", "--format=%x01%H")
-    for entry in (git.ask("log", *options, *which, feed=feed) or "").split("\x01")[1:]:
+    for entry in (git.ask(*_LOG, *which, feed=feed) or "").split("\x01")[1:]:
         commit, _, changes = entry.partition("\0")
         step = _parse_step(commit, changes)
         yield step if step.deleted else step._replace(added=[])
@@ -286,15 +289,14 @@ def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step
 
 def _parse_step(commit: str, raw: str) -> Step:
     """Reads `--raw` output. A merge has a status for each parent, and counts where they agree."""
-    rows = re.findall(r" (\w+) (\w+) ([A-Z])\3*\0([^\0]*)", raw)
-    by_blob: dict[str, list[str]] = {}
-    for _, new_blob, _, path in rows:
-        by_blob.setdefault(new_blob, []).append(path)
+    rows = _RAW_ROW.findall(raw)
+    modified = (row for row in rows if row[2] == "M")
     old_blobs = {row[0] for row in rows}
-    displaced = {
-        path: by_blob[old][0]
-        for old, new, status, path in rows
-        if status == "M" and new != old and new in old_blobs and len(by_blob.get(old, ())) == 1
-    }
-    deleted, added = ([path for *_, status, path in rows if status == mark] for mark in "DA")
+    displaced = {}
+    if taken := [(old, path) for old, new, _, path in modified if new != old and new in old_blobs]:
+        by_blob: dict[str, list[str]] = {}
+        for _, new_blob, _, path in rows:
+            by_blob.setdefault(new_blob, []).append(path)
+        displaced = {path: by_blob[old][0] for old, path in taken if len(by_blob.get(old, ())) == 1}
+    deleted, added = ([row[3] for row in rows if row[2] == mark] for mark in "DA")
     return Step(commit, deleted, added, frozendict(displaced))

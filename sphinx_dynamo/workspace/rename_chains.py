@@ -15,6 +15,7 @@ from sphinx_dynamo.workspace.git import Git
 
 _MAX_FILES_PER_LINE = 8
 """A line that more files than this gained or lost says nothing about any one of them."""
+_MAX_FILES_TO_READ_ALL = 40
 
 type _Lines = frozenset[bytes]
 
@@ -42,14 +43,23 @@ def broken_chains(git: Git, changes: Sequence[Change]) -> Iterator[tuple[str, st
             yield change.old, by_blob[change.old_blob]
         elif change.new:
             inexact.append(change)
-    suffixes = {paths.suffix(change.old) for change in inexact}
-    versions = {c.new: _versions(git, c) for c in modified if paths.suffix(c.new) in suffixes}
+    versions = {change.new: _versions(git, change) for change in _suspects(modified, inexact)}
     earlier = _Index({path: (old, old - new) for path, (old, new) in versions.items()})
     later = _Index({path: (new, new - old) for path, (old, new) in versions.items()})
     for change in inexact if versions else ():
         old, new = _versions(git, change)
         if (successor := later.closer(old, new)) or earlier.closer(new, old):
             yield change.old, successor
+
+
+def _suspects(modified: list[Change], renamed: list[Change]) -> list[Change]:
+    """The modified files to read. Of many, only those beside, or named like, a renamed one."""
+    ends = [path for change in renamed for path in (change.old, change.new)]
+    suffixes, folders, names = (set(map(f, ends)) for f in (paths.suffix, paths.parent, paths.name))
+    alike = [change for change in modified if paths.suffix(change.new) in suffixes]
+    if len(alike) <= _MAX_FILES_TO_READ_ALL:
+        return alike
+    return [c for c in alike if paths.parent(c.new) in folders or paths.name(c.new) in names]
 
 
 class _Index:

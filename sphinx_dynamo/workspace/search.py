@@ -16,10 +16,13 @@ def files_holding(tree: WorkingTree, texts: tuple[str, ...]) -> list[str]:
     return (tree.git.ask(*_GREP, "--untracked", "-l", *patterns) or "").split("\0")[:-1]
 
 
-def lines_holding(
-    tree: WorkingTree, text: str, skipped: tuple[str, ...], is_staged: bool
-) -> list[tuple[str, str]]:
-    """Each (file, line) that holds a text, on disk or as staged. `skipped` has globs of files."""
+def line_search(text: str, skipped: tuple[str, ...], is_staged: bool) -> tuple[str, ...]:
+    """The git command that finds a text, on disk or as staged. `skipped` has globs of files."""
     where, others = "--cached" if is_staged else "--untracked", [f":!{glob}" for glob in skipped]
-    rows = tree.git and tree.git.ask(*_GREP, *_PLAIN_LINES, where, "-e", text, "--", *others)
+    return *_GREP, *_PLAIN_LINES, where, "-e", text, "--", *others
+
+
+def found_lines(tree: WorkingTree, search: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each (file, line) that a `line_search` finds."""
+    rows = tree.git and tree.git.ask(*search)
     return [row.partition("\0")[::2] for row in (rows or "").split("\n")]

@@ -68,7 +68,7 @@ class Tree(ABC):
     def real(self, path: str) -> str:
         """`path` with its symlinks followed. It may not exist, or lie outside the repository."""
         symlinks = self.symlinks
-        if not symlinks or (path in self.files and path not in symlinks):
+        if not symlinks:
             return path
         for _ in range(MAX_SYMLINK_HOPS):
             link = path

@@ -157,8 +157,4 @@ def _versions_on_other_branches(site: FernSources) -> set[str]:
 
 @fact
 def _remote_branches(tree: WorkingTree) -> dict[str, str]:
-    """The commit of each branch that a remote has, by the branch's name."""
-    listed = tree.git and tree.git.ask(
-        "for-each-ref", "--format=%(refname:lstrip=3) %(objectname)", "refs/remotes"
-    )
-    return dict(row.partition(" ")[::2] for row in (listed or "").splitlines())
+    return tree.git.remote_branches if tree.git else {}
