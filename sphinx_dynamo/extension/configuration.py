@@ -10,6 +10,7 @@ from sphinx.util.matching import get_matching_files
 
 from sphinx_dynamo.engine.policy import unknown_rules
 from sphinx_dynamo.extension.exported_sources import find_export
+from sphinx_dynamo.extension.garbage_collection import collector_paused
 from sphinx_dynamo.extension.sphinx_internals import unregistered_values
 from sphinx_dynamo.extension.state import Build, builds, project_of
 from sphinx_dynamo.model import paths
@@ -48,6 +49,7 @@ def _new_build(app: Sphinx) -> Build:
     return Build(app, project._replace(settings=settings), conf_path, problems, cache_file)
 
 
+@collector_paused()
 def _start_build(app: Sphinx) -> None:
     builds[app.env] = _new_build(app)
 

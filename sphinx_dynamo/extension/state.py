@@ -38,7 +38,7 @@ class Destination(NamedTuple):
     query: str = ""
 
 
-@dataclass
+@dataclass(slots=True)
 class PageRecord:
     """What one page holds, taken from its doctree."""
 
@@ -85,6 +85,7 @@ class Build:
         self.cache_file.save()
         if git := self.project.disk.git:
             git.close()
+        self.project.cache.clear()  # now is much quicker than when Python exits
 
 
 builds: WeakKeyDictionary[BuildEnvironment, Build] = WeakKeyDictionary()
@@ -111,7 +112,8 @@ def records(env: BuildEnvironment) -> dict[str, PageRecord]:
 
 def current_record(env: BuildEnvironment) -> PageRecord:
     """The record of the page being read."""
-    return records(env).setdefault(env.docname, PageRecord())
+    pages = records(env)
+    return pages.get(env.docname) or pages.setdefault(env.docname, PageRecord())
 
 
 def _purge(app: Sphinx, env: BuildEnvironment, docname: str) -> None:

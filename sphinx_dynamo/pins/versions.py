@@ -129,7 +129,7 @@ def _catalog_groups(docs: Docs) -> list[set[str]]:
     tree, groups = docs.project.tree, dict[str, set[str]]()
     for catalog in all_catalogs(docs.project) if has_catalog(docs.project) else ():
         for recipe in catalog.recipes.entries.values():
-            assets = (paths.join("", asset.text) for asset, is_run in recipe.assets() if is_run)
+            assets = (paths.join("", asset.text) for asset, is_run in recipe.assets if is_run)
             own = {recipe.path, *(f for a in assets for f in tree.files_under(a) or [a] if a)}
             group = own.union(*(groups.get(file, ()) for file in own))
             groups.update(dict.fromkeys(group, group))

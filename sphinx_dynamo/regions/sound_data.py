@@ -76,7 +76,7 @@ def _catalog_errors(project: Project, folder: str) -> list[Finding]:
 
 
 def _asset_faults(tree: Tree, entry: Entry, use: Use) -> Iterator[Finding]:
-    for asset, _ in entry.assets():
+    for asset, _ in entry.assets:
         path = tree.real(paths.join("", asset.text))
         if tree.kind(path) is None:
             is_absent = tree.in_submodule(path)

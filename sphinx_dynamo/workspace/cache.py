@@ -47,6 +47,10 @@ class Cache:
     """The results of one tree's queries, with what each of them read."""
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget everything."""
         self.entries = Entries([], [], bytearray(), {}, {})
         self.values: dict[int, Any] = {}
         self.reading: Reads = {}

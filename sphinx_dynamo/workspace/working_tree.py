@@ -11,6 +11,7 @@ import stat
 import time
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
@@ -147,11 +148,11 @@ class WorkingTree(Tree):
         if path in self._unsaved:
             return f"unsaved {hash(self._unsaved[path])} {os.getpid()}"
         try:
-            status = os.stat(f"{self.root}/{path}")
+            status = os.stat(location := f"{self.root}/{path}")
             stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
             if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) < _COARSEST_CLOCK_NS:
                 # A second edit within one clock tick would leave the times as they are.
-                stamp += f" {zlib.crc32(self._content(path))}"
+                stamp += f" {zlib.crc32(_content(location))}"
         except OSError:
             return ""
         return stamp
@@ -160,9 +161,9 @@ class WorkingTree(Tree):
         """Whether a file on disk differs from when it was first read."""
         seen = self.stamp(path).split()
         try:
-            status = os.stat(f"{self.root}/{path}")
+            status = os.stat(location := f"{self.root}/{path}")
             now = [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
-            now += [zlib.crc32(self._content(path))] if len(seen) > len(now) else []
+            now += [zlib.crc32(_content(location))] if len(seen) > len(now) else []
         except OSError:
             now = []
         return seen != [str(part) for part in now]
@@ -209,21 +210,27 @@ class WorkingTree(Tree):
             yield from (paths.join(base, name) for name in names)
 
     def _read(self, path: str) -> bytes:
-        self.stamp(path)
+        stamp = self.stamp(path)
         if path in self._unsaved:
             return self._unsaved[path]
         location = f"{self.root}/{path}"
         if path not in self.files and paths.is_outside(self.path_of(os.path.realpath(location))):
             raise OSError(errno.EACCES, "it leads outside the repository")
-        return self._content(path)
+        return _recent_content(location, stamp)
 
-    def _content(self, path: str) -> bytes:
-        location = f"{self.root}/{path}"
-        status = os.stat(location)
-        if not stat.S_ISREG(status.st_mode):
-            raise OSError(errno.EINVAL, "it is not a regular file")
-        with open(location, "rb", buffering=0) as stream:
-            return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
+
+def _content(location: str) -> bytes:
+    status = os.stat(location)
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    with open(location, "rb", buffering=0) as stream:
+        return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
+
+
+@lru_cache(maxsize=4)
+def _recent_content(location: str, stamp: str) -> bytes:
+    """One file is often read by several checks in a row."""
+    return _content(location)
 
 
 def _tracked(listing: str, start: str) -> list[str]:

@@ -105,7 +105,7 @@ def _uncatalogued(project: Project, assets: dict[str, Asset]) -> Iterator[Unchec
     deployed = {path: asset for path, asset in assets.items() if asset.is_deployment}
     for catalog in all_catalogs(project):
         for entry in (*catalog.recipes.entries.values(), *catalog.benchmarks.entries.values()):
-            named.update(asset_path(tree, value.text) for value, _ in entry.assets())
+            named.update(asset_path(tree, value.text) for value, _ in entry.assets)
     suffixes = {paths.suffix(path) for path in deployed if tree.kind(path) == "file"}
     kinds = {a.kind for a in deployed.values() if a.format == "kubernetes" and a.kind.isalnum()}
     has_other_formats = any(not asset.kind for asset in deployed.values())

@@ -84,7 +84,7 @@ def _file_findings(project: Project) -> list[Finding]:
         findings += _pages(project, entries)
         for entry in entries:
             findings += _results(entry, "results")
-            for asset, is_deployed in entry.assets():
+            for asset, is_deployed in entry.assets:
                 if complaint := fault_of(asset.text, is_deployed):
                     findings.append(asset.finding(f"{asset.text} {complaint}"))
         for recipe in catalog.recipes.entries.values():

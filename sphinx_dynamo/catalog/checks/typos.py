@@ -23,7 +23,9 @@ def typos(catalog: Catalog) -> Iterator[Finding]:
             continue
         known = vocabulary.known(facet)
         values = {value: None for target in targets for value in written(target, facet)}
-        counts = Counter(key for value in values for key in vocabulary.keys(facet, value.text))
+        texts, counts = Counter(value.text for value in values), Counter[str]()
+        for text, count in texts.items():
+            counts.update(dict.fromkeys(sorted(vocabulary.keys(facet, text)), count))
         common = [key for key, count in counts.most_common(_MOST_CANDIDATES) if count > 1]
         # Techniques are free tags, many of them alike, so only the declared ones count.
         candidates = list(dict.fromkeys([*known, *(common if facet != "technique" else ())]))
@@ -32,7 +34,7 @@ def typos(catalog: Catalog) -> Iterator[Finding]:
             for key, count in counts.items()
             if key not in known and (count == 1 or facet in ("gpu", "engine", "technique"))
         }
-        for value in values:
+        for value in values if facet == "provider" or any(likely.values()) else ():
             for key, label in vocabulary.terms(facet, value.text):
                 if near := likely.get(key):
                     name = vocabulary.terms(facet, near)[0].label if facet == "gpu" else near

@@ -34,28 +34,31 @@ def is_command(key: str) -> bool:
     return key.startswith("commands.") or key == "deploy.command"
 
 
-def flatten(table: Table, prefix: str = "") -> Flat:
+def flatten(table: Table) -> Flat:
     flat: Flat = {}
+    _flatten_into(flat, table, "")
+    return flat
+
+
+def _flatten_into(flat: Flat, table: Table, prefix: str) -> None:
     for key, node in table.items():
         if isinstance(node, Table):
-            flat |= flatten(node, f"{prefix}{key}.")
+            _flatten_into(flat, node, f"{prefix}{key}.")
             continue
         name = intern(prefix + key)  # the cache then holds each name once
         items = flat.setdefault(name, [])
-        for item in node if isinstance(node, Items) else [node]:
+        for item in node if isinstance(node, Items) else (node,):
             if isinstance(item, Table):
                 items.append(flatten(item))
             elif isinstance(item, Text) and not item.is_null and (text := _cleaned(item, name)):
-                _, line, column = item.content_place
-                items.append((text, line, column))
-    return flat
+                items.append((text, *item.content_position))
 
 
 def _cleaned(text: str, key: str) -> str:
     """Without control characters, or outer spaces. A blank is empty."""
     if not text.isprintable():
         text = (_CONTROLS_IN_SHELL if is_command(key) else _CONTROLS).sub(" ", text)
-    return "" if text == BLANK and key in _MAY_BE_BLANK else str(text).strip()
+    return "" if text == BLANK and key in _MAY_BE_BLANK else text.strip()
 
 
 class Value(NamedTuple):
@@ -138,6 +141,7 @@ class Entry(Fields):
     def slug(self) -> str:
         return self.text("slug") if NAME.fullmatch(self.text("slug")) else self.id
 
+    @cached_property
     def assets(self) -> list[tuple[Value, bool]]:
         """Each repository path that it names, and whether that is something to deploy."""
         raise NotImplementedError
@@ -202,6 +206,7 @@ class Recipe(Entry):
     def first_choice(self) -> Target:
         return next((target for target in self.targets if target.is_recommended), self.targets[0])
 
+    @cached_property
     def assets(self) -> list[tuple[Value, bool]]:
         return [(value, True) for value in self.values("setup")] + [
             (value, key == "deploy.asset")
@@ -225,6 +230,7 @@ class Benchmark(Entry):
     def result(self) -> str:
         return self.text("results.summary") if self.is_true("results.available") else ""
 
+    @cached_property
     def assets(self) -> list[tuple[Value, bool]]:
         return [
             (value, key == "deploy")

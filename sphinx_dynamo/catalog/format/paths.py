@@ -20,7 +20,7 @@ def _paths(project: Project) -> Iterator[tuple[str, Link]]:
     for catalog in all_catalogs(project) if has_catalog(project) else ():
         for entry in (*catalog.recipes.entries.values(), *catalog.benchmarks.entries.values()):
             written = [(value, page_folder(project, entry)) for value in entry.values("page")]
-            written += [(value, "") for value, _ in entry.assets()]
+            written += [(value, "") for value, _ in entry.assets]
             written = [pair for pair in written if pair[0].place not in entry.sources]
             written += [(file, "") for file in entry.sources.values() if file]
             for (text, place), folder in written:

@@ -99,6 +99,7 @@ class BuiltSite:
         source = self.env.doc2path(docname, False).as_posix()
         return paths.join(self.root, source if source.startswith(docname) else f"{docname}.md")
 
+    @query
     def origin_of(self, docname: str) -> Origin:
         page = self.page_path(docname)
         return Origin(self.tree.real(page), page)
@@ -106,7 +107,7 @@ class BuiltSite:
     def files_named(self, docname: str) -> list[str]:
         """The files that a document name may stand for. MyST names even those outside the site."""
         if docname in self.env.found_docs:
-            return [self.page_path(docname)]
+            return [self.origin_of(docname).page]
         stem = self.tree.path_of(self.env.srcdir / docname)
         return sorted(
             (stem + suffix for suffix in self.sources.suffixes), key=lambda f: not self.tree.kind(f)
@@ -114,6 +115,8 @@ class BuiltSite:
 
     def file_of(self, source: str | None, origin: Origin) -> str | None:
         """The repository file behind a node's source; None for another project's docstring."""
+        if source == f"{self.tree.root}/{origin.file}":
+            return origin.file
         file = self._file_at(str(source))
         if "docstring of " in str(source) and not self.tree.is_listed(file):
             return None

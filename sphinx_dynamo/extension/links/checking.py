@@ -12,6 +12,7 @@ from sphinx_dynamo.engine.ignores import without_commented
 from sphinx_dynamo.engine.policy import apply_settings
 from sphinx_dynamo.engine.results import project_results, site_results
 from sphinx_dynamo.extension.configuration import UPDATE_BASELINE
+from sphinx_dynamo.extension.garbage_collection import collector_paused
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.conditions import links_into_omitted_content
 from sphinx_dynamo.extension.links.destinations import destination_of
@@ -30,6 +31,7 @@ from sphinx_dynamo.model.spelling import count_of
 logger = logging.getLogger(__name__)
 
 
+@collector_paused()
 def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Returns the pages to write again because a link of theirs leads somewhere new."""
     site, changed = built_site(app), []
@@ -67,6 +69,7 @@ def _write_redirects(app: Sphinx, exception: Exception | None) -> None:
         write_redirect_pages(built_site(app))
 
 
+@collector_paused()
 def _finish(late: LateOutput, app: Sphinx, exception: Exception | None) -> None:
     site = built_site(app)
     try:
@@ -79,6 +82,7 @@ def _finish(late: LateOutput, app: Sphinx, exception: Exception | None) -> None:
                 app.statuscode = 1
     finally:
         builds[app.env].finish()
+        site.cache.clear()
 
 
 def _findings(site: BuiltSite) -> list[Finding]:

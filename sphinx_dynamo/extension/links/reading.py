@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.directives.other import TocTree
 
+from sphinx_dynamo.extension.garbage_collection import collector_paused
 from sphinx_dynamo.extension.links.built_site import BuiltSite, built_site
 from sphinx_dynamo.extension.links.headings import ReadHeadings, ReadUntranslatedHeadings
 from sphinx_dynamo.extension.links.positions import Key, Positions, text_key
@@ -241,6 +242,14 @@ _HANDLERS: dict[str, Any] = {
 }
 
 
+@collector_paused()
+def _scan_pages(app: Sphinx, env: Any, docnames: list[str]) -> None:
+    """Scanning all pages in a row takes a third of the time that it takes between Sphinx's work."""
+    site = built_site(app)
+    for origin in map(site.origin_of, env.found_docs.intersection(docnames)):
+        page_outline(site.sources, origin.page)
+
+
 def _read_page(app: Sphinx, doctree: nodes.document) -> None:
     _PageReader(built_site(app)).read(doctree)
 
@@ -280,6 +289,7 @@ def setup_reading(app: Sphinx) -> None:
     app.connect("config-inited", _record_toctrees, priority=900)
     app.add_transform(ReadUntranslatedHeadings)
     app.add_transform(ReadHeadings)
+    app.connect("env-before-read-docs", _scan_pages, priority=950)
     app.connect("doctree-read", _read_page, priority=400)  # before images and downloads are taken
     app.connect("include-read", _stop_circular_include)
     app.connect("env-get-outdated", _pages_listing_removed_ones, priority=900)

@@ -51,12 +51,17 @@ class Text(Located, str):
     @property
     def content_place(self) -> Place:
         """Where the text itself starts, if it stands on one line: inside any quote or anchor."""
+        return Place(self.path, *self.content_position)
+
+    @property
+    def content_position(self) -> tuple[int, int]:
+        line, first = self.start.line, self.start.column + 1
         if self.indent:
-            return Place(self.path, self.start.line + 2, self.indent + 1)
-        if self.start.line != self.end.line:
-            return self.place
+            return line + 2, self.indent + 1
+        if line != self.end.line:
+            return line + 1, first
         column = self.end.column + 1 - len(self) - bool(self.style)
-        return Place(self.path, self.start.line + 1, max(column, self.start.column + 1))
+        return line + 1, column if column > first else first
 
 
 class Items(Located, list["Node"]):
@@ -171,24 +176,23 @@ class _Composer:
 
     def documents(self) -> Iterator[Node]:
         while event := self._next():
-            if type(event).__name__ == "DocumentStartEvent":
+            if type(event) is yaml.DocumentStartEvent:
                 yield self._node(self._next(), 0)
 
     def _place(self, event: Any) -> Place:
         return Place(self._path, event.start_mark.line + 1, event.start_mark.column + 1)
 
     def _node(self, event: Any, depth: int) -> Node:
-        if type(event) is yaml.ScalarEvent:
+        if (kind := type(event)) is yaml.ScalarEvent:
             return self._scalar(event, depth)
-        kind = type(event).__name__
         self._last_mark = event.end_mark
-        if kind == "AliasEvent":
+        if kind is yaml.AliasEvent:
             return self._alias(event, depth)
         before, deepest = self._nodes, self._deepest
         self._nodes += 1
         self._deepest = depth
         self._check_depth(event, depth + 1)
-        node = self._items(depth) if kind == "SequenceStartEvent" else self._table(depth)
+        node = self._items(depth) if kind is yaml.SequenceStartEvent else self._table(depth)
         node.is_flow = bool(event.flow_style)
         if node.is_flow:
             self._last_mark = node.end
@@ -203,10 +207,10 @@ class _Composer:
 
     def _scalar(self, event: Any, depth: int) -> Text:
         node = Text(event.value)
-        node.path, node.start, node.end = self._path, event.start_mark, event.end_mark
-        self._last_mark = node.end
-        node.style, node.indent = event.style or "", 0
-        if node.style in ("|", ">") and node:
+        node.path, node.start, node.indent = self._path, event.start_mark, 0
+        node.end = self._last_mark = event.end_mark
+        node.style = style = event.style or ""
+        if style and style in "|>" and node:
             below = _INDENT_BELOW.search(self._text, event.start_mark.index)
             node.indent = len(below[1]) if below else 0
         self._nodes += 1
@@ -241,7 +245,7 @@ class _Composer:
     def _items(self, depth: int) -> Items:
         items = Items()
         items.item_last_lines = []
-        while type(event := self._next()).__name__ != "SequenceEndEvent":
+        while type(event := self._next()) is not yaml.SequenceEndEvent:
             items.append(self._node(event, depth + 1))
             items.item_last_lines.append(self._last_line())
         items.end = event.end_mark
@@ -250,20 +254,22 @@ class _Composer:
     def _table(self, depth: int) -> Table:
         table = Table()
         merged: list[Node] = []
-        keys: dict[str, Text] = {}
-        end, scalar = yaml.MappingEndEvent, yaml.ScalarEvent
-        while (kind := type(event := self._next())) is not end:
-            key = (self._scalar if kind is scalar else self._node)(event, depth + 1)
-            value = self._node(self._next(), depth + 1)
+        end, scalar, take, below = yaml.MappingEndEvent, yaml.ScalarEvent, self._next, depth + 1
+        while (kind := type(event := take())) is not end:  # most nodes are scalars in a mapping
+            key = self._scalar(event, below) if kind is scalar else self._node(event, below)
+            kind = type(event := take())
+            value = self._scalar(event, below) if kind is scalar else self._node(event, below)
             if not isinstance(key, Text):
                 raise _invalid(key.place, "a key must be text; quote it if it starts with { or [")
             if key == "<<" and not key.style:
                 merged += value if isinstance(value, Items) else [value]
             elif key in table:
-                message = f"duplicate key {key}, first given on line {keys[key].start.line + 1}"
+                message = (
+                    f"duplicate key {key}, first given on line {table.key(key).start.line + 1}"
+                )
                 self._duplicates.append(key.place.finding("yaml-invalid", message, key))
             else:
-                table[key], keys[key] = value, key
+                table[key] = value
         if merged:
             table = _merge(table, merged)
         table.end = event.end_mark

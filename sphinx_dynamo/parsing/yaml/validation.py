@@ -103,7 +103,8 @@ class _Reader:
         if isinstance(node, Text):
             if shape.is_prose and not node.style:
                 self._note_cut(node)
-        elif isinstance(node, Items):
+            return None if node.is_null else str(node)
+        if isinstance(node, Items):
             if shape.item:
                 return [self.data(item, shape.item) for item in node]
         elif shape.model:
@@ -138,7 +139,7 @@ class _Reader:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return re.split("\r\n|[\n\r\x85\u2028\u2029]", self._tree.read_text(self._path))
+        return self._tree.read_text(self._path).splitlines()
 
     def _note_cut(self, text: Text) -> None:
         self._path = text.path

@@ -32,7 +32,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
 )
 from sphinx_dynamo.sites.sphinx.translations import catalog_moves
 from sphinx_dynamo.sites.sphinx.unknowns import unknowns
-from sphinx_dynamo.workspace.cache import Cache, query
+from sphinx_dynamo.workspace.cache import Cache, query, table
 from sphinx_dynamo.workspace.tree import CommitTree, Tree
 
 _FORWARDS = re.compile(
@@ -108,10 +108,9 @@ class SphinxAdapter(NamedTuple):
         content = site.scan(source.file, source.page)
         if site.conf.names.isdisjoint(("rst_prolog", "rst_epilog", "*")):
             content = with_firm_references(site.project.tree, content)
-        for name, parent in site.generated_pages().items():
-            if parent == source.page:
-                entry = Link(LinkKind.TOCTREE, f"/{name}", 1, 1, "", True, toctree=Toctree(0, True))
-                content.links.append((source.file, entry))
+        for name in _generated_below(site).get(source.page, ()):
+            entry = Link(LinkKind.TOCTREE, f"/{name}", 1, 1, "", True, toctree=Toctree(0, True))
+            content.links.append((source.file, entry))
         return content
 
     def _drafts(self) -> list[str]:
@@ -169,3 +168,12 @@ def _with_suppressed_rules(settings: Settings, conf: Conf) -> Settings:
         return settings._replace(suppressed=("*",))
     rules = (name.removeprefix("dynamo.") for name in suppressed if name.startswith("dynamo."))
     return settings._replace(suppressed=tuple(rules))
+
+
+@table
+def _generated_below(site: SphinxSources) -> dict[str, list[str]]:
+    """The names of the generated pages that each page lists."""
+    below: dict[str, list[str]] = {}
+    for name, parent in site.generated_pages().items():
+        below.setdefault(parent, []).append(name)
+    return below
