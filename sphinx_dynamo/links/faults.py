@@ -1,5 +1,6 @@
 """The findings for missing labels, local paths, unpublished files and broken link markup."""
 
+import contextlib
 import re
 
 from sphinx_dynamo.links.former_targets import former_labels
@@ -12,12 +13,13 @@ from sphinx_dynamo.links.outcome import (
     fault,
 )
 from sphinx_dynamo.model.addresses import Address, Route
-from sphinx_dynamo.model.document import Link
-from sphinx_dynamo.model.finding import WARNING, Edit, Finding, Place
+from sphinx_dynamo.model.document import Link, LinkKind
+from sphinx_dynamo.model.finding import WARNING, Edit, Finding, InputError, Place
 from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.tree import Tree
 
 _LOCAL_PATH = re.compile(
     r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
@@ -38,6 +40,14 @@ def unless(unknown: Unknown, outcome: Outcome) -> Outcome:
         return outcome
     message = f"{finding.message} ({unknown.reason})"
     return outcome._replace(finding=finding._replace(message=message, level=WARNING))
+
+
+def is_tooltip(tree: Tree, link: Link, origin: Origin) -> bool:
+    """Whether All Contributors wrote a link, to nowhere, only to give an emoji a title."""
+    with contextlib.suppress(InputError):
+        table = tree.read_bytes(origin.file).partition(b"ALL-CONTRIBUTORS-LIST:START")[2]
+        return link.target.startswith("#") and f'href="{link.target}" title='.encode() in table
+    return False
 
 
 def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:
@@ -71,20 +81,27 @@ def no_label(
     if was_there:
         message += " any more"
     message += f"; did you mean {near}?" if near else advice
-    return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
+    outcome = Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
+    # Only `:ref:` needs a label. For other links, an object may have taken its place.
+    unknown = unresolved.unknown if unresolved and link.kind != LinkKind.REF else None
+    return unless(unknown, outcome) if unknown else outcome
 
 
 def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
     """A warning for a name that another project could have, but that echoes one of this site."""
     words, message = re.split(r"[\W_]+", name.lower()), f"no page has the label {name}"
     start, colon, _ = name.lower().partition(":")
-    if len(words) < 2 or (colon and not any(own.startswith(start + colon) for own in site.labels)):
+    if colon and not any(own.startswith(start + colon) for own in site.labels):
         return None
-    variants = (separator.join(words) for separator in "-_.")
-    if near := next(filter(site.label, variants), None) or nearest(name, site.labels, cutoff=88):
+    variants, titled = (sign.join(words) for sign in "-_."), site.headings.get("-".join(words), ())
+    near = next(filter(site.label, variants), None)
+    if near := near or (nearest(name, site.labels, cutoff=88) if len(words) > 1 else None):
         message += f"; did you mean {near}?"
-    elif len(words) > 2 and (pages := site.headings.get("-".join(words))):
-        message += f"; {pages[0]} has such a heading, which needs a label"
+    elif link.kind != LinkKind.REF and "-" not in name:
+        return None  # an object often has the name of its heading or page
+    elif origin.page in titled or (titled and len(words) > 2):
+        page = "this page" if origin.page in titled else next(iter(titled))
+        message += f"; {page} has such a heading, which needs a label"
     elif pages := [page for page, url in site.pages.items() if f"/{url}".endswith(f"/{name}")]:
         message += f"; {pages[0]} has that name, but is a page"
     else:

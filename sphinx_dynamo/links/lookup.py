@@ -136,6 +136,8 @@ class Lookup:
         disk, file = self.context.project.disk, self.tree.real(outcome.path)
         if anchors.unknown and fragment not in former_anchors(disk, file):
             return outcome._replace(fragment=fragment, unknown=anchors.unknown)
+        if self.link.kind == LinkKind.URL and faults.is_tooltip(self.tree, self.link, self.origin):
+            return outcome
         names = self.context.anchor_names.get(outcome.path)
         if names is None or names.anchors is not anchors:
             names = self.context.anchor_names[outcome.path] = AnchorNames(anchors)

@@ -25,6 +25,7 @@ from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import Doubt, Finding
 from sphinx_dynamo.model.hosting import HOST_PAGE
 from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
+from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.unknown import Unknown, Unlikely
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.pages import generated_file
@@ -95,8 +96,7 @@ class _MissingTarget(NamedTuple):
 
     def _may_be_placeholder(self) -> bool:
         """Whether the link is like `[text](url)`, in a file that no build reads."""
-        word = self.link.target
-        is_word = word.isascii() and word.isalpha() and word.islower()
+        is_word = re.fullmatch(r"[a-z]+|\.\.\.|…", self.link.target) is not None
         return is_word and self.site is self.docs.host and not self._was_deleted()
 
     @property
@@ -222,7 +222,8 @@ class _MissingTarget(NamedTuple):
             host = "".join(re.findall(r"^\w+://[^/]+", self.prefix))
             fix = host + near + ("" if "#" in near else address.tail)
             finding = self._finding(f"is no URL of the site; did you mean {near}?", fix)
-            doubt = doubt if self.prefix else None  # so near a miss is meant for this site
+            if not self.prefix and nearest(address.path.lstrip("/").split("/")[0], near.split("/")):
+                doubt = None  # so near a miss is meant for this site
         else:
             finding = self._finding("is no URL of the site")
         return Outcome(NOWHERE, finding=finding._replace(doubt=doubt))

@@ -22,6 +22,7 @@ _WORD = re.compile(r"[\w.+/-]+")
 _MARKUP = re.compile(r"\][(:]|^\.\. |>`_", re.M)
 _LARGEST_SCRIPT = 200_000
 _MANY_TARGETS = 3
+_MANY_ASSETS = 8
 _PAGE_SUFFIXES = (".md", ".rst", ".ipynb")
 
 
@@ -59,7 +60,9 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
     if filled := _folder_without_pages(project, home, files, own):
         name = paths.name(filled)
         return _declarable(filled, f"{own.names[name]} names {name}, so a build may fill it")
-    if not absent or project.history.had_folder(absent[-1]):
+    if not absent:
+        return _doubt_about_assets(home, files, own)
+    if project.history.had_folder(absent[-1]):
         return None
     folder, name = absent[-1], paths.name(absent[-1])
     for mentions in (own, shared):
@@ -69,6 +72,15 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
             )
     reason = "that folder was never in the repository, so a build may fill it"
     return _declarable(folder, reason)._replace(fewest_targets=_MANY_TARGETS)
+
+
+def _doubt_about_assets(home: str, files: list[str], own: _Mentions) -> Doubt | None:
+    """Many images are seldom missing by mistake from a folder that a script names."""
+    folder, name = paths.parent(files[0]), paths.name(paths.parent(files[0]))
+    if folder == home or name not in own.names or files[-1].endswith(_PAGE_SUFFIXES):
+        return None
+    reason = f"{own.names[name]} names {name}, so a build may add to it"
+    return _declarable(folder, reason)._replace(fewest_targets=_MANY_ASSETS)
 
 
 def _folder_without_pages(

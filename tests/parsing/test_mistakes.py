@@ -42,6 +42,11 @@ def test_broken_markdown(text, right, is_certain, dialect):
     assert mistakes(text, dialect) == [(text, right, is_certain)]
 
 
+def test_the_text_of_a_restructuredtext_link_cannot_hold_code():
+    text = "```load()`` <api.html>`__"
+    assert mistakes(text, RST) == [(text, "`load() <api.html>`__", False)]
+
+
 @pytest.mark.parametrize("text", [
     "`sizes`[0]", "[this] (if you like)", "grid[][]", "[][]int", "[][size]int", "[3][]", "[a-z][0-9]",
     "f(x)[a.md]", "[1] (https://example.org)", "[x] (a.md)", "[pkg.Class][]", "[![](badge.svg)]()", "[]()",

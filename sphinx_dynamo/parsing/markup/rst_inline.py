@@ -20,6 +20,8 @@ _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _MISWRITTEN = re.compile(rb"([^<>]*+)<(https?://[^<>\s]++|[^<>\s]+\.html(?:#[\w-]*+)?)>_{0,2}")
 _PATH_LIKE = re.compile(rb"https?://|\.{0,2}/\w|\.\./|#[\w-]+\Z|[^#]*\.(?:mdx?|rst|html)(?:#|\Z)")
 _UNDERSCORES = re.compile(rb" ?__?(?!\w)")
+_AFTER_CODE = re.compile(rb"[^`<\n]{0,99}+<([^<>\s]++)>`__?")
+_NO_CODE_IN_LINK = "is shown as text: a link's text cannot hold code"
 _SHOWN_AS_TEXT = "is shown as text: a link is written `text <URL>`__"
 
 
@@ -36,7 +38,13 @@ def record_inline(out: Collector, match: re.Match[bytes], base: int) -> None:
         _markdown_link(out, match, base)
     elif match["code"] is not None:
         is_link = match.string.startswith(b"_", match.end())
-        if not (is_link and _miswritten_link(out, match, "code", base)):
+        if match["code"].startswith(b"`") and (
+            rest := _AFTER_CODE.match(match.string, match.end())
+        ):
+            right = f"`{(match['code'][1:] + rest[0]).decode(errors='ignore')}"
+            whole, problem = (base + match.start(), base + rest.end()), _NO_CODE_IN_LINK
+            out.mistake(whole, _span(rest, 1, base), right, problem, certain=False)
+        elif not (is_link and _miswritten_link(out, match, "code", base)):
             out.inline_code(*_span(match, "code", base))
     elif match["target"]:
         out.document.labels.append(name := out.text(*_span(match, "content", base)))

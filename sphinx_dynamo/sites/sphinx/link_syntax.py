@@ -57,13 +57,19 @@ class SphinxSyntax(LinkSyntax):
         return found and found[0]
 
     def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
-        site = self._site
+        site, history = self._site, self._site.project.history
         found = address_of(site, prefix) if prefix else None
+        if any(history.last_deleted(file) is not None for file in files):
+            return None
         if found and found[1].stated_in:
-            if any(site.project.history.last_deleted(file) is not None for file in files):
-                return None
             reason = f"{found[1].stated_in} points to this site there, but the host may serve more"
             return Doubt(address.path, reason)
+        top, slash, rest = address.path[len(prefix) :].partition("/")
+        folder, is_folder = paths.join(site.root, top), prefix and slash and not paths.suffix(rest)
+        if is_folder and not (site.project.tree.kind(folder) or history.had_folder(folder)):
+            reason = f"the site never had {top}, so the host may serve another site there"
+            advice = f'if so, add {{target = "{prefix}{top}/*"}} to the setting ignore'
+            return Doubt(prefix + top, f"{reason}; {advice}")
         if site.build_cache:
             return None
         return doubt_about_files(site.project, paths.parent(site.conf.path), list(files))
