@@ -87,6 +87,8 @@ class _Shell:
         """Where `cd` has led in the present block, and in each of its subshells."""
         self.carried = self.starts
         """Where earlier blocks may have left the reader."""
+        self.implied: list[Folder] = []
+        """Where the last path of the present block is found. A bare name is looked for only there."""
         self.is_other_revision = False
         self.has_other_clone = any(w.role is Role.CLONE and not self._is_ours(w) for w in words)
 
@@ -95,7 +97,7 @@ class _Shell:
             if () in self.entered:
                 left = self.entered[()]
                 self.carried = left and list(dict.fromkeys((*left, *self.starts)))
-            self.code, self.entered = word.code, {}
+            self.code, self.entered, self.implied = word.code, {}, []
         if not (self.carried or self.has_other_clone) and word.text.strip("./").count("/") > 1:
             # So long a path is hardly ours by chance: the reader is in a copy of the repository.
             self.carried = self.starts if self.layout.is_known(paths.join("", word.text)) else []
@@ -117,7 +119,13 @@ class _Shell:
                 and self._is_there(rest)
             ):
                 return None  # it starts from the folder that holds the clone
-            return self._use(word, folders)
+            if word.origin or self.entered or not word.is_argument:
+                return self._use(word, folders)
+            if "/" not in word.text.strip("./"):
+                return self._use(word, self.implied or folders)
+            if use := self._use(word, folders):
+                self.implied = [meaning.folder for meaning in use.meanings]
+            return use
         return None
 
     def _is_ours(self, clone: PathWord) -> bool:

@@ -203,6 +203,9 @@ def _is_explained(page: _Page, word: PathWord) -> bool:
         before = _SENTENCE_END.split(_INLINE_CODE.sub("", before.rstrip("`")))[-1]
         rest = _SENTENCE_END.split(_INLINE_CODE.sub("", rest.partition("`")[2].lstrip("`")))[0]
         return past.calls_it_old(f"{before} {rest}") or past.calls_it_new(before)
+    before = lines[row][: word.column - 1]
+    if before.lstrip().startswith(("- ", "* ", "# ")) and past.calls_it_new(before):
+        return True  # prose in a block
     first = word.code.line - 1
     above = (line.strip() for line in lines[max(first - _CONTEXT_LINES - 1, 0) : first])
     lead_in = [line for line in above if line and not line.startswith(("```", "~~~", ".. ", ":"))]
@@ -215,8 +218,11 @@ def _is_explained(page: _Page, word: PathWord) -> bool:
 
 def _is_distinctive(tree: Tree, word: PathWord, move: Move | None) -> bool:
     """Whether a word is unlikely to equal an old path of the repository by chance."""
-    first, slash, _ = paths.join("", word.text).partition("/")
-    return bool(slash) and (move is not None or first == ".." or tree.is_listed(first))
+    first, _, rest = paths.join("", word.text).partition("/")
+    is_long = "/" in rest or bool(paths.suffix(rest))  # any project may have `tests/unit`
+    if move and move.path.endswith(f"/{first}/{rest}"):
+        return False  # it may be short for the new path
+    return is_long and (move is not None or first == ".." or tree.is_listed(first))
 
 
 def _was_written(project: Project, file: str, word: PathWord, commit: str) -> bool:

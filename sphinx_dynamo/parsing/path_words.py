@@ -25,7 +25,9 @@ _PATH = re.compile(
     r"(?P<path>[\w.][\w.+/-]*+)(?P<open>[*?<{$\[])?"
 )
 _FILE_NAME = re.compile(r"\w\.[A-Za-z]\w*\Z")
-_DRAWING = re.compile(r"^(?:.*?(?:[├└│]|[|`+]-- ).*|[ \t]*+\|.*\|[ \t]*+$)", re.M)
+_DRAWING = re.compile(
+    r"^(?:.*?(?:[├└│]|[|`+]-- ).*|[ \t]*+\|.*\|[ \t]*+$| *+\w\S*+ {2,}+\d++ {2,}+\d.*)", re.M
+)
 """A line of a folder tree or of a table, as a program prints them."""
 _OUTPUT_OPTION = re.compile(
     r"-[oO]\Z|(?:\b|_)(?:out|dest|save|log|export|dump|write|cache|result|tmp|work)"
@@ -186,12 +188,15 @@ def _in_arguments(words: Sequence[Word], operands: Sequence[Word], text: str) ->
     is_remote = program == "ssh" or (
         program in _CONTAINER_TOOLS and any(word.value in ("run", "exec") for word in operands[:3])
     )
+    makes_or_removes = program in _CREATES_ALL or (
+        program == "git" and any(word.value in ("rm", "deinit") for word in operands[:2])
+    )
     destination = operands[-1] if program in _CREATES_LAST and len(operands) > 1 else None
     for before, word in zip(["", *(word.value for word in words)], words, strict=False):
         if is_remote and not (before in _HOST_OPTIONS or word.value.startswith(_HOST_OPTIONS)):
             continue
         is_output = before.startswith("-") and "=" not in before and _OUTPUT_OPTION.search(before)
-        is_created = is_output or program in _CREATES_ALL or word is destination or before == "venv"
+        is_created = is_output or makes_or_removes or word is destination or before == "venv"
         yield from _in_word(word, text, Role.CREATE if is_created else Role.READ)
         if destination and word is not destination:  # the destination may be a folder
             yield _Found(word.start, f"{destination.value}/{paths.name(word.value)}", Role.CREATE)

@@ -49,10 +49,14 @@ SAMPLES = {
     "old-block.md": "The old way:\n\n```sh\nsh examples/agg/launch.sh\n```",
     "old-above.md": "`launch.sh` was removed since.\n\nWe ran:\n\n```sh\nsh examples/agg/launch.sh\n```",
     "proposals/1.md": "`examples/agg/launch.sh`",
+    "notes/0012-launcher.md": "`examples/agg/launch.sh`",
+    "untracked.md": "```sh\ngit rm examples/agg/launch.sh\n```",
     "to-make.md": "Create the file `examples/agg/launch.sh`.",
     "section.md": "## Deprecations\n\n`examples/agg`\n\n## Use\n\n`examples/«agg»`",
     "release-notes/1.0.md": "`examples/agg/launch.sh`",
     "drawn.md": "```\n| a | examples/agg/launch.sh |\n└── examples/agg\n```",
+    "report.md": "```\nName    Lines  Missed\nexamples/agg/launch.sh   20    4   80%\n```",
+    "to-make-in-block.md": "```\n- Create examples/agg/launch.sh\n```\n\n```\nkubectl create -f examples/«agg»\n```",
     "diff.md": "```diff\n- examples/agg/launch.sh\n```",
     "silenced.md": "<!-- sphinx-dynamo: ignore path-moved -->\n`examples/agg/launch.sh`",
 }  # fmt: skip
@@ -126,3 +130,21 @@ def test_a_new_name_that_needs_quotes_is_reported_and_not_written(repo):
     repo.git("mv", "examples/keep.sh", "examples/a b.sh")
     assert faults(repo.check("--fix")) == [("path-moved", "README.md", 2)]
     assert repo.read("README.md") == page.replace('"examples/keep.sh"', '"examples/a b.sh"')
+
+
+def test_a_bare_name_is_looked_for_where_the_rest_of_its_block_is_run(repo):
+    page = "```sh\nsh examples/keep.sh a.yaml\n```\n\n```sh\nsh keep.sh a.yaml\n```\n"
+    repo.write(FILES | {"examples/a.yaml": "a: 1\n", "examples/README.md": page}).commit()
+    repo.git("rm", "examples/a.yaml")
+    assert faults(repo.check()) == [("path-missing", "examples/README.md", 6)]
+
+
+@pytest.mark.parametrize("word", ["examples/agg", "examples/keep.sh"])
+def test_a_usual_or_shortened_path_counts_only_if_it_was_written_while_it_was_there(repo, word):
+    repo.write(FILES | {"early.md": f"`{word}`\n", "examples/other.sh": "", "lib/a": ""}).commit()
+    repo.git("mv", "examples/agg", "lib/single")
+    (repo.root / "lib/examples").mkdir()
+    repo.git("mv", "examples/keep.sh", "lib/examples/keep.sh")
+    repo.commit()
+    repo.write({"late.md": f"See `{word}`.\n"}).commit()
+    assert faults(repo.check()) == [("path-moved", "early.md", 1)]
