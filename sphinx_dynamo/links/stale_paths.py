@@ -219,7 +219,8 @@ def _is_explained(page: _Page, word: PathWord) -> bool:
 def _is_distinctive(tree: Tree, word: PathWord, move: Move | None) -> bool:
     """Whether a word is unlikely to equal an old path of the repository by chance."""
     first, _, rest = paths.join("", word.text).partition("/")
-    is_long = "/" in rest or bool(paths.suffix(rest))  # any project may have `tests/unit`
+    # Any project has a `tests/unit`, and prose may take `docs/index.rst` for an example.
+    is_long = "/" in rest.lstrip("./") or bool(paths.suffix(rest) and word.is_argument)
     if move and move.path.endswith(f"/{first}/{rest}"):
         return False  # it may be short for the new path
     return is_long and (move is not None or first == ".." or tree.is_listed(first))

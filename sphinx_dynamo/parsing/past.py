@@ -20,7 +20,7 @@ _RETIRED = (
 )
 _RETIRED_FILE = re.compile(
     rf"(?<![a-z])(?:{_RETIRED})"
-    r"|(?:^|/)(?:(?:v|version-)\d+\.\d[^/]*|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
+    r"|(?:^|/)(?:(?:v|versions?[-/]|\d+\.)\d+\.\d[^/]*|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
     r"|(?:^|/)\d{4,5}[-_][^/]*(?:/(?:index|readme)\.\w+)?\Z",  # numbered or dated, as a record is
     re.I,
 )

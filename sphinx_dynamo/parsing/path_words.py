@@ -16,7 +16,7 @@ _SHELLS = frozenset((
 ))  # fmt: skip
 _NOT_COMMANDS = frozenset((
     "diff", "patch", "udiff", "log", "output", "pytb", "pycon", "gitignore",
-    "markdown", "md", "mdx", "myst", "rst", "rest", "restructuredtext",
+    "markdown", "md", "mdx", "myst", "rst", "rest", "restructuredtext", "po", "pot",
 ))  # fmt: skip
 """Output, and samples of markup."""
 _VARIABLE = r"\$\w+|\$\{\w+\}|\$\(pwd\)|\$\(git rev-parse --show-toplevel\)"
@@ -25,10 +25,15 @@ _PATH = re.compile(
     r"(?P<path>[\w.][\w.+/-]*+)(?P<open>[*?<{$\[])?"
 )
 _FILE_NAME = re.compile(r"\w\.[A-Za-z]\w*\Z")
-_DRAWING = re.compile(
-    r"^(?:.*?(?:[├└│]|[|`+]-- ).*|[ \t]*+\|.*\|[ \t]*+$| *+\w\S*+ {2,}+\d++ {2,}+\d.*)", re.M
+_PRINTED = re.compile(
+    r"""^(?: .*?(?:[├└│]|[|`+]--[ ]).*           # a folder tree
+    | [ \t]*+\|.*\|[ \t]*+$                      # a table
+    | [ ]*+\w\S*+[ ]{2,}+\d++[ ]{2,}+\d.*        # a report's columns
+    | [ \t]*+File[ ]"[^"\n]*+",[ ]line[ ]\d.*    # a traceback
+    )""",
+    re.M | re.X,
 )
-"""A line of a folder tree or of a table, as a program prints them."""
+"""A line that only a program writes."""
 _OUTPUT_OPTION = re.compile(
     r"-[oO]\Z|(?:\b|_)(?:out|dest|save|log|export|dump|write|cache|result|tmp|work)"
     r"(?:put|ination|s)?[-_]?(?:dir|file|path|folder|to)?(?:\b|_)",
@@ -83,7 +88,7 @@ def path_words(code: Code) -> Iterator[PathWord]:
     if code.language in _NOT_COMMANDS or (code.language is None and "`" in code.text):
         return
     is_shell = code.language in _SHELLS
-    text = _DRAWING.sub(lambda line: " " * len(line[0]), code.text)
+    text = _PRINTED.sub(lambda line: " " * len(line[0]), code.text)
     text = without_output(text) if is_shell else text
     line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
 

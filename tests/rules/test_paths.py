@@ -57,6 +57,9 @@ SAMPLES = {
     "drawn.md": "```\n| a | examples/agg/launch.sh |\n└── examples/agg\n```",
     "report.md": "```\nName    Lines  Missed\nexamples/agg/launch.sh   20    4   80%\n```",
     "to-make-in-block.md": "```\n- Create examples/agg/launch.sh\n```\n\n```\nkubectl create -f examples/«agg»\n```",
+    "traceback.md": '```\n  File "examples/agg/tests/test_a.py", line 3, in main\n```',
+    "versions/0.4/run.md": "`examples/agg/launch.sh`",
+    "0.4.2/run.md": "`examples/agg/launch.sh`",
     "diff.md": "```diff\n- examples/agg/launch.sh\n```",
     "silenced.md": "<!-- sphinx-dynamo: ignore path-moved -->\n`examples/agg/launch.sh`",
 }  # fmt: skip
