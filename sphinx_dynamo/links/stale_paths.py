@@ -155,7 +155,8 @@ def _read_page(
         return None  # the link rules report it
     if not matters("\n".join(code.text for code in document.code).encode()):
         return None
-    return _Page(file, re.split(r"\r\n?|\n", text), document)
+    lines = re.split(r"\r\n?|\n", text)
+    return None if past.opens_as_retired(lines) else _Page(file, lines, document)
 
 
 def _is_meant(tree: Tree, page: _Page, use: PathUse, destination: str | None) -> bool:

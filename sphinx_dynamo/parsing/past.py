@@ -18,12 +18,22 @@ _RETIRED = (
     r"deprecat|known[-_ ]?issues|breaking[-_ ]changes|(?:migrat|upgrad)(?:ing|e[-_ ](?:from|to))"
     r"|(?:migration|upgrade)[-_ ](?:guide|notes|from)|(?<![^/])(?:migration|upgrade)s?(?![^./])"
 )
+_VERSION_FOLDER = (
+    r"(?:(?:version|release)s?[-_/]?v?|v)\d+(?:\.\w+)+[^/]*|\d+\.\d+\.[\dx][^/]*"
+    r"|versioned[-_]docs"
+)
 _RETIRED_FILE = re.compile(
     rf"(?<![a-z])(?:{_RETIRED})"
-    r"|(?:^|/)(?:(?:v|versions?[-/]|\d+\.)\d+\.\d[^/]*|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
+    rf"|(?:^|/)(?:{_VERSION_FOLDER}|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
     r"|(?:^|/)\d{4,5}[-_][^/]*(?:/(?:index|readme)\.\w+)?\Z",  # numbered or dated, as a record is
     re.I,
 )
+_RETIREMENT_NOTICE = re.compile(
+    r"\bthis\s++(?:[\w-]++\s++){1,3}?(?:is|was|has\s+been)\s++(?:now\s++)?\**+"
+    r"(?:archived|deprecated|obsolete|outdated|out\s+of\s+date|superseded|no\s+longer)",
+    re.I,
+)
+_OPENING_LINES = 15
 _RELEASE_TITLE = re.compile(rf"\W*(?:{_RELEASE_RECORDS})\W*\Z", re.I)
 _RETIRED_TITLE = re.compile(rf"\b(?:{_RETIRED})", re.I)
 _NOT_HERE_NOW = re.compile(
@@ -49,6 +59,11 @@ def is_release_record(path: str) -> bool:
 def is_about_the_past(path: str) -> bool:
     """The same, or a proposal, an archived page, or one on deprecations, issues or upgrading."""
     return is_release_record(path) or _RETIRED_FILE.search(path) is not None
+
+
+def opens_as_retired(lines: Sequence[str]) -> bool:
+    """Whether a page starts with a notice such as "This example has been archived"."""
+    return _RETIREMENT_NOTICE.search("\n".join(lines[:_OPENING_LINES])) is not None
 
 
 def titles_above(headings: Sequence[Heading], line: int) -> list[str]:

@@ -60,6 +60,9 @@ SAMPLES = {
     "traceback.md": '```\n  File "examples/agg/tests/test_a.py", line 3, in main\n```',
     "versions/0.4/run.md": "`examples/agg/launch.sh`",
     "0.4.2/run.md": "`examples/agg/launch.sh`",
+    "site/version-v0.1/run.md": "`examples/agg/launch.sh`",
+    "models/wan2.1/run.md": "`examples/«agg»/launch.sh`",
+    "notice.md": "# Run\n\n**This example has been archived.**\n\n## Use\n\n`examples/agg/launch.sh`",
     "diff.md": "```diff\n- examples/agg/launch.sh\n```",
     "silenced.md": "<!-- sphinx-dynamo: ignore path-moved -->\n`examples/agg/launch.sh`",
 }  # fmt: skip
