@@ -63,6 +63,8 @@ def stale_paths(project: Project, file: str, dialect: str) -> list[StalePath]:
         word, meaning = use.word, use.meanings[0]
         if any(_may_be_there(tree, each.path) for each in use.meanings):
             continue
+        if any(map(tree.is_ignored, history.former_files(meaning.path)[:1])):
+            continue  # a build makes what this folder held
         move, commit = history.trace(meaning.path), history.deleting_commit(meaning.path) or ""
         fix = move and _respelt(word, meaning, move.path)
         if (

@@ -24,7 +24,7 @@ _VERSION_FOLDER = (
 )
 _RETIRED_FILE = re.compile(
     rf"(?<![a-z])(?:{_RETIRED})"
-    rf"|(?:^|/)(?:{_VERSION_FOLDER}|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
+    rf"|(?:^|/)(?:{_VERSION_FOLDER}|plans|proposals|[kp]eps|rfcs|adrs?|archived?|legacy)/"
     r"|(?:^|/)\d{4,5}[-_][^/]*(?:/(?:index|readme)\.\w+)?\Z",  # numbered or dated, as a record is
     re.I,
 )

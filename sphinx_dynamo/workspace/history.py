@@ -94,13 +94,17 @@ class History(NamedTuple):
         """Whether any file was ever deleted from a folder, or moved out of it."""
         return folder in _deleted_below(self.tree)
 
+    def former_files(self, folder: str) -> list[str]:
+        """The files that were deleted from a folder or moved out of it, the latest first."""
+        return _deleted_below(self.tree).get(folder, [])
+
     def deleted_files(self) -> Iterable[str]:
         """Every path that a file has left. Another may be there now."""
         return _deletions(self.tree)
 
     def deleting_commit(self, path: str) -> str | None:
         """The last commit that took a file from this path or folder; empty if uncommitted."""
-        files = [path] if path in _deletions(self.tree) else _deleted_below(self.tree).get(path, ())
+        files = [path] if path in _deletions(self.tree) else self.former_files(path)
         step = min((_deletions(self.tree)[file][0] for file in files), default=None)
         return None if step is None else _log(self.tree)[step].commit
 
@@ -208,7 +212,7 @@ def _deleted_below(tree: WorkingTree) -> dict[str, list[str]]:
 def _trace_folder(history: History, folder: str, since_step: int | None) -> Move | None:
     if not folder or history.tree.is_listed(folder):
         return None
-    files = _deleted_below(history.tree).get(folder, ())
+    files = history.former_files(folder)
     return folder_move(folder, files, lambda path: history.trace(path, since_step))
 
 

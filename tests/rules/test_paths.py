@@ -63,6 +63,7 @@ SAMPLES = {
     "site/version-v0.1/run.md": "`examples/agg/launch.sh`",
     "models/wan2.1/run.md": "`examples/«agg»/launch.sh`",
     "notice.md": "# Run\n\n**This example has been archived.**\n\n## Use\n\n`examples/agg/launch.sh`",
+    "own-name.md": "```python\n# content of examples/agg/tests/test_a.py\nimport a\n```",
     "diff.md": "```diff\n- examples/agg/launch.sh\n```",
     "silenced.md": "<!-- sphinx-dynamo: ignore path-moved -->\n`examples/agg/launch.sh`",
 }  # fmt: skip
@@ -119,6 +120,13 @@ def test_a_path_that_git_now_ignores_or_a_submodule_holds_is_left_alone(repo, tm
     module.commit()
     repo.add_submodule(module, "examples/agg")
     assert repo.check() == []
+
+
+def test_a_folder_whose_files_git_now_ignores_is_left_alone(repo):
+    repo.write({"site/data/a.json": "1", "README.md": "A build fills `site/data/`.\n"}).commit()
+    repo.git("rm", "-r", "site")
+    assert faults(repo.check()) == [("path-missing", "README.md", 1)]
+    assert repo.write({".gitignore": "*.json\n"}).check() == []
 
 
 def test_a_script_beside_its_readme_follows_a_rename_and_stays_runnable(repo):
