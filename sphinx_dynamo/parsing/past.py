@@ -35,6 +35,10 @@ _RETIREMENT_NOTICE = re.compile(
 )
 _OPENING_LINES = 15
 _RELEASE_TITLE = re.compile(rf"\W*(?:{_RELEASE_RECORDS})\W*\Z", re.I)
+_VERSION_TITLE = re.compile(
+    r"\W*+(?:(?:release|version)\W++v?|v|\d++\.)\d++\.\d\S*+(?:[\W\d]*+|\s++\(.*\))\Z", re.I
+)
+"""As over each entry of a changelog, whatever its file is called."""
 _RETIRED_TITLE = re.compile(rf"\b(?:{_RETIRED})", re.I)
 _NOT_HERE_NOW = re.compile(
     r"\b(?:old|older|former|formerly|previous|previously|originally|at the time"
@@ -82,7 +86,9 @@ def is_release_title(title: str) -> bool:
 
 
 def is_past_title(title: str) -> bool:
-    return is_release_title(title) or _RETIRED_TITLE.search(title) is not None
+    return is_release_title(title) or bool(
+        _VERSION_TITLE.match(title) or _RETIRED_TITLE.search(title)
+    )
 
 
 def calls_it_old(prose: str) -> bool:

@@ -35,7 +35,7 @@ _PRINTED = re.compile(
 )
 """A line that only a program writes."""
 _FILE_HEADER = re.compile(r"\s*+(?:#|//)\s*+(?:(?:contents? of|file:?)\s++)?", re.I)
-"""What precedes the path at the top of a block that shows a file for the reader to write."""
+"""What precedes the path in a comment that names the file shown below it."""
 _OUTPUT_OPTION = re.compile(
     r"-[oO]\Z|(?:\b|_)(?:out|dest|save|log|export|dump|write|cache|result|tmp|work)"
     r"(?:put|ination|s)?[-_]?(?:dir|file|path|folder|to)?(?:\b|_)",
@@ -117,7 +117,8 @@ def path_words(code: Code) -> Iterator[PathWord]:
             rest[word.start : word.end] = " " * (word.end - word.start)
     for found in _in_text("".join(rest), 0, len(text), Role.READ):  # comments, or no shell at all
         if "/" in found.text:
-            is_own_name = not is_shell and _FILE_HEADER.fullmatch(text, 0, found.offset)
+            line_start = line_starts[bisect_right(line_starts, found.offset) - 1]
+            is_own_name = _FILE_HEADER.fullmatch(text, line_start, found.offset)
             yield placed(found._replace(role=Role.CREATE) if is_own_name else found)
 
 
