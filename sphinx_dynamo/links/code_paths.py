@@ -88,7 +88,7 @@ class _Shell:
         self.carried = self.starts
         """Where earlier blocks may have left the reader."""
         self.implied: list[Folder] = []
-        """Where the last path of the present block is found. A bare name is looked for only there."""
+        """Where this block's last path is found. A bare name is looked for only there."""
         self.is_other_revision = False
         self.has_other_clone = any(w.role is Role.CLONE and not self._is_ours(w) for w in words)
 

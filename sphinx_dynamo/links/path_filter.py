@@ -22,14 +22,14 @@ class PathFilter(NamedTuple):
     """Their last segments, also with a sentence's full stop."""
     unusual: dict[bytes, bytes]
     """The last segments of those that are not one word, as when they hold a space. Each comes with
-    its first word, which is among the `names`, or with nothing if it has none."""
+    its longest word, which is among the `names`, or with nothing if it has none."""
 
     @classmethod
     def of(cls, wanted: Iterable[str]) -> Self:
         found = frozenset(filter(None, wanted))
         names = {path: paths.name(path).encode(errors="replace") for path in found}
         unusual = {
-            name: b"".join(name.translate(_ONLY_SEGMENTS).split()[:1])
+            name: max(name.translate(_ONLY_SEGMENTS).split(b" "), key=len)
             for path, name in names.items()
             if not _WORD.fullmatch(path)
         }

@@ -1,7 +1,8 @@
 """The URLs of this repository's pages and sites that stand in code, manifests and templates."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import cache, partial
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link, LinkKind
@@ -27,6 +28,11 @@ _URL = re.compile(r"https?://[\w.:-]++/(?:[\w./#?=&~+-]|%[0-9A-F]{2})*+")
 _FILLED_IN = re.compile(r"""[{$%<*@]|\\\.|\[[^\]]|["'`]\s*+\+|(?<=[/_#-])["']\s*+f?["']""")
 """What follows a URL that is only the start of one."""
 _LISTS_OLD_URLS = re.compile(r"redirect|sitemap|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$", re.I)
+_LONGEST_COMMAND = 8000
+"""In characters of paths. Windows allows a command four times that."""
+
+type _Urls = dict[str, list[str]]
+"""Those in each file."""
 
 
 def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Origin, Link]]:
@@ -35,8 +41,9 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
     Searching the disk on every run would take longer than all the rest of a cached check.
     """
     project = docs.project
-    urls = _search(project.disk, _SEARCH_DISK) if search_now else _stored_search(project.disk)
-    files = {file for url, found in urls.items() if _is_about_docs(docs, url) for file in found}
+    urls = _search(project.disk, _SEARCH_DISK) if search_now else _staged_urls(project.disk)
+    is_about_docs = cache(partial(_is_about_docs, docs))  # most URLs are in licence headers
+    files = {file for file, own in urls.items() if any(map(is_about_docs, own))}
     for site in (*docs.sites, docs.host) if files else ():
         # A file that a setting names, such as the baseline, lists old URLs on purpose.
         files -= {value for value in site.settings if isinstance(value, str)}
@@ -52,19 +59,35 @@ def links_in_source_files(docs: Docs, search_now: bool = False) -> list[tuple[Or
 
 
 @stored
-def _stored_search(tree: WorkingTree) -> Mapping[str, list[str]]:
-    tree.index_digest()
-    return _search(tree, SEARCH_STAGED)
+def _staged_urls(tree: WorkingTree) -> _Urls:
+    """This stays equal through most changes of the index, which spares its readers."""
+    return _search_index(tree)[1]
 
 
-def _search(tree: WorkingTree, command: tuple[str, ...]) -> dict[str, list[str]]:
-    """The files in which each URL stands."""
-    urls: dict[str, list[str]] = {}
+@stored
+def _search_index(tree: WorkingTree) -> tuple[str, _Urls]:
+    """The index, and the URLs in its files. After `git add`, only the added files are searched."""
+    rows, (old_rows, old_urls) = tree.staged_rows(), tree.cache.previous() or ("", {})
+    differing = set(rows).symmetric_difference(old_rows.split("\0")) if old_rows else set()
+    changed = {row.partition("\t")[2] for row in differing}
+    may_redefine_text = ".gitattributes" in map(paths.name, changed)
+    if not old_rows or may_redefine_text or sum(map(len, changed)) > _LONGEST_COMMAND:
+        return "\0".join(rows), _search(tree, SEARCH_STAGED)
+    urls = {file: own for file, own in old_urls.items() if file not in changed}
+    if changed:
+        urls |= _search(tree, (*SEARCH_STAGED, *(f":(literal){file}" for file in changed)))
+    return "\0".join(rows), urls
+
+
+def _search(tree: WorkingTree, command: tuple[str, ...]) -> _Urls:
+    urls: _Urls = {}
     for file, line in found_lines(tree, command):
-        if not (is_fixture(file) or _LISTS_OLD_URLS.search(file) or is_release_record(file)):
-            for url in _URL.findall(line):
-                urls.setdefault(url.rstrip(".?"), []).append(file)
-    return urls
+        urls.setdefault(file, []).extend(url.rstrip(".?") for url in _URL.findall(line))
+    return {
+        file: own
+        for file, own in urls.items()
+        if own and not (is_fixture(file) or _LISTS_OLD_URLS.search(file) or is_release_record(file))
+    }
 
 
 def _is_about_docs(docs: Docs, url: str) -> bool:

@@ -18,8 +18,9 @@ def files_holding(tree: WorkingTree, texts: tuple[str, ...]) -> list[str]:
 
 def line_search(text: str, skipped: tuple[str, ...], is_staged: bool) -> tuple[str, ...]:
     """The git command that finds a text, on disk or as staged. `skipped` has globs of files."""
-    where, others = "--cached" if is_staged else "--untracked", [f":!{glob}" for glob in skipped]
-    return *_GREP, *_PLAIN_LINES, where, "-e", text, "--", *others
+    # Threads that read git's objects mostly wait for each other.
+    where = ("--cached", "--threads=1") if is_staged else ("--untracked",)
+    return *_GREP, *_PLAIN_LINES, *where, "-e", text, "--", *(f":!{glob}" for glob in skipped)
 
 
 def found_lines(tree: WorkingTree, search: tuple[str, ...]) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.workspace.cache import digest, fact, key_of, stored, table
+from sphinx_dynamo.workspace.cache import fact, key_of, stored, table
 from sphinx_dynamo.workspace.git import LIST_FILES, Git
 from sphinx_dynamo.workspace.tree import MAX_FILE_BYTES, SUBMODULE_MODE, SYMLINK_MODE, Kind, Tree
 
@@ -137,10 +137,9 @@ class WorkingTree(Tree):
         listing = "\0" + self.git.run(*LIST_FILES)
         return re.sub("\0\\? [^\0]*", "", listing) if self._tracked_only else listing
 
-    @stored
-    def index_digest(self) -> str:
-        """Text that changes with what is staged, and not when a file is only added or deleted."""
-        return digest(re.sub("\0[?R] [^\0]*", "", self.listing()))
+    def staged_rows(self) -> list[str]:
+        """A row for each file in git's index: what names its content, a tab, and its path."""
+        return re.findall("\0[^?R] ([^\0]*)", self.listing())
 
     @fact
     def stamp(self, path: str) -> str:

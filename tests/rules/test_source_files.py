@@ -31,6 +31,20 @@ def test_docs_urls_in_source_files_are_checked_and_follow_their_page(repo):
     assert repo.read("b.yaml").startswith(f"a: {URL}/blob/main/docs/usage.md\n")
 
 
+def test_a_cached_search_follows_what_is_staged(repo, monkeypatch):
+    monkeypatch.setattr("sphinx_dynamo.workspace.cache_file._SECONDS_PER_ENTRY", 0)
+    dead = f"# {URL}/blob/main/docs/gone.md\n"
+    repo.write(site("run.md") | {"a.py": dead, "b.py": "", "c*.py": dead}).commit()
+    for files, expected in [
+        ({}, ["a.py", "c*.py"]),
+        ({"b.py": dead, "d.lock": dead}, ["a.py", "b.py", "c*.py"]),
+        ({"c*.py": ""}, ["a.py", "b.py"]),
+        ({".gitattributes": "a.py binary\n"}, ["b.py"]),
+    ]:
+        repo.write(files).git("add", "--all")
+        assert [finding["path"] for finding in repo.check()] == expected
+
+
 def test_lines_that_moved_since_the_link_was_written_warn_and_are_mended(repo):
     page = "# Run\n\n[a](../app.py#L{})\n\n[b](../app.py#L1)\n\n[c](../app.py#L{})\n"
     repo.write(
