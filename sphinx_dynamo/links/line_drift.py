@@ -1,5 +1,6 @@
 """Finds where the lines that a link such as `app.py#L40-L52` meant have gone since."""
 
+import re
 from typing import NamedTuple
 lazy from difflib import SequenceMatcher
 
@@ -11,6 +12,8 @@ from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.line_history import writing_commits
 
 _MAX_LINES_TO_COMPARE = 5000
+_TO_LINES = r"(?<![\w./%?=:-])[\w./%?=:-]*+#L\d[\w-]*"
+"""The end of a target with a line number: as much of it as is plainly one word."""
 
 
 class Drift(NamedTuple):
@@ -46,8 +49,8 @@ def _drift(
     project: Project, page: str, link: str, path: str, first: int, last: int
 ) -> Drift | None:
     """`link` is the target as `page` spells it. None if the lines stayed, or cannot be found."""
-    written = writing_commits(project.disk, page, r"#L\d")
-    commit = next((c for line, c in written.items() if _holds(line, link)), None)
+    written = writing_commits(project.history, page, _TO_LINES)
+    commit = next(map(written.get, re.findall(_TO_LINES, link)), None)
     if commit is None:
         return None  # it is not committed yet, so it means the lines as they are now
     history = project.history
@@ -89,8 +92,3 @@ def moved_lines(
 
 def _lines(content: bytes) -> list[bytes]:
     return [line.strip() for line in content.splitlines()]
-
-
-def _holds(line: str, link: str) -> bool:
-    """`a.py#L4` is not in a line that holds `a.py#L40`."""
-    return any(not rest[:1].isdigit() and rest[:2] != "-L" for rest in line.split(link)[1:])

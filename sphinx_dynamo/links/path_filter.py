@@ -1,7 +1,7 @@
 """Tells cheaply that a page names none of some paths, so that its commands need no parsing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple, Self
 
 from sphinx_dynamo.model import paths
@@ -11,7 +11,7 @@ _WORD = re.compile(r"[\w.+/-]+", re.A)
 # Splitting bytes is several times as fast as a pattern that finds the words.
 _ONLY_WORDS = bytes(byte if _WORD.match(chr(byte)) else 32 for byte in range(256))
 _ONLY_SEGMENTS = _ONLY_WORDS.replace(b"/", b" ")
-_LONGEST_PATH = 4096
+_SLASH = ord("/")
 
 
 class PathFilter(NamedTuple):
@@ -47,7 +47,8 @@ class PathFilter(NamedTuple):
         if not names:
             return False
         folders = _reachable_folders(text.decode(errors="replace"), folder, is_known)
-        words = set(_words_ending_in(names, text.translate(_ONLY_WORDS)))
+        file_names = (name for name in names if b"." in name.rstrip(b"."))
+        words = {word.decode().rstrip(".") for word in (*file_names, *_slashed_paths(text, names))}
         words |= {word.partition("/")[2] for word in words}  # it may follow a variable
         return not self.wanted.isdisjoint(folders) or any(
             paths.join(start, word) in self.wanted for word in words for start in folders
@@ -66,10 +67,10 @@ def _reachable_folders(text: str, folder: str, is_known: Callable[[str], bool]) 
     return folders
 
 
-def _words_ending_in(names: Iterable[bytes], words: bytes) -> Iterator[str]:
-    for name in names:
-        at = -1
-        while (at := words.find(name, at + 1)) >= 0:
-            earliest = max(at - _LONGEST_PATH, 0)
-            start = words.rfind(b" ", earliest, at) + 1 or earliest
-            yield words[start : at + len(name)].decode().rstrip(".")
+def _slashed_paths(text: bytes, names: Set[bytes]) -> Iterator[bytes]:
+    """The words with a slash that end in one of the names, perhaps before a placeholder."""
+    for word in set(text.translate(_ONLY_WORDS).split()):
+        if _SLASH in word:
+            for path in (word, word.rpartition(b"/")[0]):
+                if path.rpartition(b"/")[2] in names:
+                    yield path

@@ -84,7 +84,8 @@ def path_edits(
     """The edits that a move calls for in each (file, dialect)."""
     tree = project.tree
     moved = [file for file in tree.files if after(file) != file]
-    changed = PathFilter.of(path for file in moved for path in (file, *paths.ancestors(file)))
+    above = {folder for file in moved for folder in paths.ancestors(file)}
+    changed = PathFilter.of([*moved, *(folder for folder in above if after(folder) != folder)])
     layout = _layout(project, tree.is_listed, after)
     for file, dialect in pages:
         folder = Folder(paths.parent(file), paths.parent(after(file)))

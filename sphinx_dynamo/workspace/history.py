@@ -37,6 +37,8 @@ class Step(NamedTuple):
     added: list[str]
     displaced: frozendict[str, str] = frozendict()
     """Where a file went whose name another one took, as in a swap. Git calls it modified."""
+    documents: tuple[str, ...] = ()
+    """The documents that it added or modified."""
 
 
 class Move(NamedTuple):
@@ -70,7 +72,7 @@ class History(NamedTuple):
             return _trace_folder(self, path, since_step)
         move, step = None, deleted[path][0] if since_step is None else since_step
         while later := [s for s in _departures(self.tree).get(path, ()) if s <= step]:
-            commit, _, _, displaced = _log(self.tree)[later[-1]]
+            commit, _, _, displaced, _ = _log(self.tree)[later[-1]]
             is_displaced = path in displaced
             renamed = (
                 (displaced[path], True) if is_displaced else self._renames(commit, path).get(path)
@@ -113,11 +115,15 @@ class History(NamedTuple):
         step = 0
         while earlier := [s for s in _additions(self.tree).get(path, ()) if s >= step]:
             commit = _log(self.tree)[earlier[0]].commit
-            old = self._renamed_from(commit, path)
+            old = self.renamed_from(commit, path)
             if old is None:
                 return
             yield old, earlier[0], Move(path, commit, self._renames(commit, path)[old][1])
             path, step = old, earlier[0] + 1
+
+    def edits(self, document: str) -> list[tuple[int, str]]:
+        """Each commit that added or modified a document, newest first, with its age in commits."""
+        return _edits(self.tree).get(document, [])
 
     def text_before(self, move: Move, old: str) -> bytes:
         """The content that a file had at its old path, if this clone has it."""
@@ -130,7 +136,7 @@ class History(NamedTuple):
 
     def unedited_source(self, path: str) -> str | None:
         """The committed path of a file that has been moved since, and not changed."""
-        old = path in _newly_added(self.tree) and self._renamed_from(UNCOMMITTED, path)
+        old = path in _newly_added(self.tree) and self.renamed_from(UNCOMMITTED, path)
         committed = old and self.blob(head(self.tree)[0], old)
         if not (old and committed) or self.tree.kind(path) != "file":
             return None
@@ -140,7 +146,8 @@ class History(NamedTuple):
         """A commit's renames: at least those of the files of one kind."""
         return _renames(self.tree, commit, bool(commit) and is_document(like))
 
-    def _renamed_from(self, commit: str, path: str) -> str | None:
+    def renamed_from(self, commit: str, path: str) -> str | None:
+        """The path from which a commit moved a file to this one, if it did."""
         return _sources(self.tree, commit, bool(commit) and is_document(path)).get(path)
 
 
@@ -191,6 +198,16 @@ def _additions(tree: WorkingTree) -> dict[str, list[int]]:
     return _steps_by_path(step.added for step in _log(tree))
 
 
+@table
+def _edits(tree: WorkingTree) -> dict[str, list[tuple[int, str]]]:
+    commit, shallow_ends = head(tree)
+    edits: dict[str, list[tuple[int, str]]] = {}
+    for age, step in enumerate(_commits(tree, shallow_ends) if commit else ()):
+        for path in step.documents:
+            edits.setdefault(path, []).append((age, step.commit))
+    return edits
+
+
 def _steps_by_path(changes: Iterable[list[str]]) -> dict[str, list[int]]:
     steps: dict[str, list[int]] = {}
     for step, changed in enumerate(changes):
@@ -229,7 +246,7 @@ def _uncommitted(tree: WorkingTree) -> Step:
     if tree.git is None or not head(tree)[0]:
         return Step(UNCOMMITTED, [], [])
     tree.listing()
-    _, deleted, added, displaced = _parse_step(UNCOMMITTED, tree.git.ask(*STAGED_CHANGES) or "")
+    _, deleted, added, displaced, _ = _parse_step(UNCOMMITTED, tree.git.ask(*STAGED_CHANGES) or "")
     deleted = [path for path in deleted + tree.deleted if path not in tree.files]
     return Step(UNCOMMITTED, deleted, added + tree.untracked if deleted else [], displaced)
 
@@ -303,4 +320,5 @@ def _parse_step(commit: str, raw: str) -> Step:
             by_blob.setdefault(new_blob, []).append(path)
         displaced = {path: by_blob[old][0] for old, path in taken if len(by_blob.get(old, ())) == 1}
     deleted, added = ([row[3] for row in rows if row[2] == mark] for mark in "DA")
-    return Step(commit, deleted, added, frozendict(displaced))
+    documents = tuple(row[3] for row in rows if row[2] != "D" and is_document(row[3]))
+    return Step(commit, deleted, added, frozendict(displaced), documents)

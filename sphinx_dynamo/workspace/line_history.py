@@ -1,26 +1,37 @@
-"""Asks git when lines were written, what they said before, and which commits are recent."""
+"""Asks git when text was written, what a line said before, and which commits are recent."""
 
 import re
 
 from sphinx_dynamo.workspace.cache import stored
-from sphinx_dynamo.workspace.history import git_objects, head
+from sphinx_dynamo.workspace.history import History, git_objects, head
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 _MAX_CHANGES = 30
 
 
 @stored
-def writing_commits(tree: WorkingTree, path: str, pattern: str) -> dict[str, str]:
-    """Each committed line of a file that holds a pattern, with the commit that wrote it."""
-    if not head(tree)[0]:
-        return {}
-    with git_objects(tree) as git:
-        lines = (git.blob(f"HEAD:{path}") or b"").decode(errors="replace").split("\n")
-        wanted = [n for n, line in enumerate(lines, 1) if re.search(pattern, line)]
-        ranges = [f"-L{number},{number}" for number in wanted[:1000]]
-        blame = ranges and git.ask("blame", "--porcelain", "-w", *ranges, "HEAD", "--", path)
-    rows = re.findall(r"^([0-9a-f]{40,64}) \d+ (\d+)", blame or "", re.M)
-    return {lines[int(number) - 1]: commit for commit, number in rows}
+def writing_commits(history: History, path: str, pattern: str) -> dict[str, str]:
+    """Each committed match of a pattern in a document, with the commit that wrote it.
+
+    `git blame` would walk the whole history again for each document.
+    """
+
+    def matches(commit: str, file: str) -> set[str]:
+        return set(re.findall(pattern, history.blob(commit, file).decode(errors="replace")))
+
+    written: dict[str, str] = {}
+    pending, edits = matches(head(history.tree)[0], path), history.edits(path)[::-1]
+    while pending and edits:
+        age, commit = edits.pop()
+        new = pending & matches(commit, path) - matches(f"{commit}^", path)
+        new = new and new - matches(f"{commit}^2", path)
+        is_added = new and not history.blob(f"{commit}^", path)
+        if is_added and (old := history.renamed_from(commit, path)):
+            path, edits = old, [edit for edit in reversed(history.edits(old)) if edit[0] > age]
+            new -= matches(f"{commit}^", old)
+        written |= dict.fromkeys(new, commit)
+        pending = pending - new
+    return written
 
 
 @stored

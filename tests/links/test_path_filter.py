@@ -32,5 +32,5 @@ def test_a_word_must_lead_to_the_path(text, is_found):
 @settings(derandomize=True, max_examples=200)
 @given(st.lists(SEGMENTS, min_size=1, max_size=3), st.sampled_from(["", "./", "../", "${A}/"]))
 def test_no_path_is_missed_whatever_its_letters(segments, start):
-    path = "/".join(segments)
+    path = "/".join(segments) + ("" if start else ".sh")  # a bare word is no path
     assert PathFilter.of([path]).may_be_in(f'é: sh "{start}{path}"'.encode(), "docs", KNOWN)

@@ -64,3 +64,13 @@ def test_lines_that_moved_since_the_link_was_written_warn_and_are_mended(repo):
     assert repo.read("docs/run.md") == page.format("6-L8", "12-L16")
     repo.commit()
     assert repo.check() == []
+
+
+def test_a_link_keeps_its_age_through_edits_of_its_line_and_moves_of_its_page(repo):
+    prose = "".join(f"Sentence {n}.\n" for n in range(20))
+    repo.write({"a.md": f"{prose}[a](app.py#L4)\n", "app.py": CODE}).commit()
+    repo.write({"app.py": f"new = 0\n{CODE}"}).commit()
+    repo.write({"a.md": f"{prose}See [a](app.py#L4) and [b](app.py#L7).\n"}).commit()
+    repo.git("mv", "a.md", "b.md")
+    repo.commit()
+    assert [(f["path"], f["fix"]) for f in repo.check()] == [("b.md", "app.py#L5")]
