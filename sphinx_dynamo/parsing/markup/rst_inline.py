@@ -8,13 +8,14 @@ from sphinx_dynamo.parsing.markup.directives import CODE_ROLES, DEFAULT_ROLE, re
 
 _WITHIN_PARAGRAPH = rb"(?:[^`\n\\]++|\\.|\n(?![ \t]*+\n))++"
 INLINE = re.compile(
+    rb"(?=[`:_\[!h])(?:"  # passing over most characters at once makes it four times as fast
     rb"""(?<![^\s\-:/'"<(\[{|\x80-\xff])(?:"""  # what may stand before inline markup
     rb"``(?=\S)(?P<code>(?:[^`\n]++|`(?!`(?!`))|\n(?![ \t]*+\n))*+)(?:``)?"
     rb"|(?::(?P<role>[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}):|(?P<target>_))?"
     rb"`(?=\S)(?P<content>" + _WITHIN_PARAGRAPH + rb")(?<=\S)`(?P<after>__?|:[\w-]+:)?"
     rb"|(?P<url>" + BARE_URL + rb"))"
     rb"|(?<![\w\]\\])(?P<image>!)?\[(?P<text>[^\[\]\n]{0,300}+(?:\n[^\[\]\n]{1,300}+)?)\]"
-    rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\)"""
+    rb"""\((?P<destination>(?:[^\s()]|\([^\s()]{0,99}+\)){1,500}+)(?: "[^"\n]{0,300}+")?\))"""
 )
 _EMBEDDED = re.compile(rb"(?:\A|(?<=\s))<([^<>]++)>\Z")
 _MISWRITTEN = re.compile(rb"([^<>]*+)<(https?://[^<>\s]++|[^<>\s]+\.html(?:#[\w-]*+)?)>_{0,2}")
