@@ -50,7 +50,8 @@ _NOT_HERE_NOW = re.compile(
 )
 _TO_BE_MADE = re.compile(
     r"\b(?:creat(?:e[ds]?|ing)|generat(?:e[ds]?|ing)|sav(?:e[ds]?|ing)|writ(?:es?|ten)"
-    r"|named|called|your(?: own)?)\W+(?:[\w-]+\W+){0,5}\Z",
+    r"|named|called|your(?: own)?)\W+(?:[\w-]+\W+){0,5}\Z"
+    r"|\A\W*(?:example|sample)\W*\Z",  # a caption over a file that the reader may write
     re.I,
 )
 

@@ -65,6 +65,7 @@ SAMPLES = {
     "notice.md": "# Run\n\n**This example has been archived.**\n\n## Use\n\n`examples/agg/launch.sh`",
     "own-name.md": "```python\n# content of examples/agg/tests/test_a.py\nimport a\n```",
     "shipped.md": "# Release 1.2.0\n\n`examples/agg/launch.sh`\n\n# [1.1.0] - 2020-01-02\n\n`examples/agg/launch.sh`\n\n# 1.2.3 Run it\n\n`examples/«agg»/launch.sh`",
+    "caption.md": "Example `examples/agg/launch.sh`:\n\n    true\n\nFor example, `examples/«agg»/launch.sh`.",
     "diff.md": "```diff\n- examples/agg/launch.sh\n```",
     "silenced.md": "<!-- sphinx-dynamo: ignore path-moved -->\n`examples/agg/launch.sh`",
 }  # fmt: skip
