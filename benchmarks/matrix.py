@@ -16,7 +16,7 @@ from sphinx.util.docutils import docutils_namespace
 
 from sphinx_dynamo.matrix.checks import check_matrices
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import open_project
+from sphinx_dynamo.project import open_tree, project_in
 from sphinx_dynamo.regions.generate import render_region
 
 SIZES = [(125, 25), (250, 25), (250, 50), (500, 50)]
@@ -41,11 +41,11 @@ def write_repository(root: Path, rows: int, columns: int) -> None:
 
 
 def check(root: Path) -> None:
-    assert check_matrices(open_project(str(root)), [USE]) == []
+    assert check_matrices(project_in(open_tree(str(root))), [USE]) == []
 
 
 def generate(root: Path) -> None:
-    render_region(open_project(str(root)), USE, lambda file, link: "docs/index.md")
+    render_region(project_in(open_tree(str(root))), USE, lambda file, link: "docs/index.md")
 
 
 def build(root: Path) -> None:

@@ -79,11 +79,6 @@ def project_in(tree: WorkingTree) -> Project:
     return Project(tree, History(tree), read_settings(tree)[0])
 
 
-def open_project(folder: str) -> Project:
-    """The repository that holds `folder`, with no results kept between runs."""
-    return project_in(open_tree(folder))
-
-
 def is_fixture(path: str) -> bool:
     """Whether a file lies in a folder of tests or of other people's code."""
     return not _FIXTURE_FOLDERS.isdisjoint(path.split("/")[:-1])

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from sphinx_process import sphinx_build
 
+from sphinx_dynamo.project import open_tree, project_in
+
 URL = "https://github.com/acme/widgets"
 CONF = 'project = "Widgets"\nextensions = ["sphinx_dynamo"]\n'
 LOGGED = re.compile(r"^(.+?):(\d+):(\d+): (ERROR|WARNING): (.*) \[dynamo\.([a-z-]+)\]$", re.M)
@@ -159,3 +161,8 @@ def agreed(repo):
     assert places(repo.check()) == build.findings
     assert len(build.log.splitlines()) == len(build.findings), build.log
     return [finding[:3] for finding in build.findings], build
+
+
+def open_project(folder):
+    """The repository that holds `folder`, with no results kept between runs."""
+    return project_in(open_tree(folder))

@@ -5,10 +5,9 @@ import re
 from contextlib import closing
 from textwrap import dedent
 
-from repos import CONF
+from repos import CONF, open_project
 
 from sphinx_dynamo.catalog.checks.entries import check_catalogs
-from sphinx_dynamo.project import open_project
 
 INDEX = "catalog/index.yaml"
 HERON = "catalog/recipes/heron.yaml"

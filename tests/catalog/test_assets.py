@@ -3,11 +3,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.catalog.assets.needs import inventory
 from sphinx_dynamo.catalog.assets.reading import read_asset
-from sphinx_dynamo.project import open_project
 
 
 def pod(gpus=2, command="[vllm, serve, a/M]", image="engine:1", more=""):

@@ -2,10 +2,10 @@
 
 import pytest
 from catalog.samples import AGG, CATALOG, HERON, WREN, edit, findings, line_of
+from repos import open_project
 
 from sphinx_dynamo.catalog.checks.claims import check_claims
 from sphinx_dynamo.model.finding import Unchecked, Verified
-from sphinx_dynamo.project import open_project
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
 
 

@@ -6,10 +6,10 @@ import shutil
 import pytest
 from catalog.samples import AGG, DISAGG, HERON, INDEX, ROUTING, WREN, edit, findings, line_of
 from catalog.stand_in import calls_of, follow
+from repos import open_project
 
 from sphinx_dynamo.catalog.commands import arm_instructions, target_instructions
 from sphinx_dynamo.catalog.format.loading import catalog_near
-from sphinx_dynamo.project import open_project
 
 pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="needs Bash")
 

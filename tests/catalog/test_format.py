@@ -4,14 +4,13 @@ import pytest
 from catalog.samples import AGG, CATALOG, HERON, INDEX, ROUTING, WREN, edit, findings, line_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.format.paths import catalog_paths
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import open_project
 
 INVALID, SUSPECT = "catalog-invalid", "yaml-suspect"
 

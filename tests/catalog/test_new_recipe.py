@@ -1,11 +1,11 @@
 import pytest
 import yaml
 from catalog.samples import AGG, CATALOG, DISAGG, INDEX, edit, findings
+from repos import open_project
 
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
 from sphinx_dynamo.model.finding import UsageError
-from sphinx_dynamo.project import open_project
 
 EGRET = "catalog/recipes/egret.yaml"
 

@@ -7,11 +7,10 @@ import jsonschema
 import pytest
 import yaml
 from catalog.samples import CATALOG, HERON, ROUTING, WREN
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.catalog.format.files import parse_file
 from sphinx_dynamo.catalog.format.schema import json_schema
-from sphinx_dynamo.project import open_project
 
 ROOT = Path(__file__).parents[2]
 PLAIN = "id: tea\ntitle: Tea\ntargets: [{id: cup}]\n"

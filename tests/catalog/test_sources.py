@@ -2,9 +2,9 @@
 
 import pytest
 from catalog.samples import AGG, HERON, WREN, edit, findings, line_of
+from repos import open_project
 
 from sphinx_dynamo.catalog.format.loading import catalog_near
-from sphinx_dynamo.project import open_project
 
 TRAINING = {
     "catalog/index.yaml": "recipes: [tune]\n",

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from pydantic import BaseModel, Field
+from repos import open_project
 
 from sphinx_dynamo.parsing.yaml.loader import load_yaml
 from sphinx_dynamo.parsing.yaml.validation import Prose, validate
-from sphinx_dynamo.project import open_project
 
 
 class Cell(BaseModel, extra="forbid"):

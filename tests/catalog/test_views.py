@@ -7,7 +7,7 @@ import pytest
 from catalog.samples import DISAGG, HERON, INDEX, edit, findings, line_of, recipe_file
 from hypothesis import given
 from hypothesis import strategies as st
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.catalog.format.entries import Fields
 from sphinx_dynamo.catalog.format.loading import catalog_near
@@ -15,7 +15,6 @@ from sphinx_dynamo.catalog.format.vocabulary import Vocabulary
 from sphinx_dynamo.catalog.views.axes import picker_axes, target_labels
 from sphinx_dynamo.catalog.views.directives import catalog_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import open_project
 from sphinx_dynamo.views.blocks import plain_text
 
 

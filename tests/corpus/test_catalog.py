@@ -13,12 +13,11 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from catalog.samples import SITE, findings
 from catalog.stand_in import follow
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.catalog.commands import arm_instructions, target_instructions
 from sphinx_dynamo.catalog.format.loading import catalog_near
 from sphinx_dynamo.catalog.new_recipe import new_recipe
-from sphinx_dynamo.project import open_project
 
 pytestmark = pytest.mark.corpus
 

@@ -1,11 +1,10 @@
 import pytest
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.matrix.checks import check_matrices
 from sphinx_dynamo.matrix.links import matrix_links
 from sphinx_dynamo.matrix.views import cell_view, table_view
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import open_project
 from sphinx_dynamo.views.blocks import plain_text
 from sphinx_dynamo.views.markdown import MarkdownPrinter
 from sphinx_dynamo.views.markdown_spans import SpanPrinter

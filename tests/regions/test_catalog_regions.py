@@ -4,10 +4,9 @@ import re
 
 import pytest
 from catalog.samples import CATALOG, HERON, INDEX
-from repos import CONF
+from repos import CONF, open_project
 
 from sphinx_dynamo.model.document import Use
-from sphinx_dynamo.project import open_project
 from sphinx_dynamo.regions.generate import render_region
 from sphinx_dynamo.regions.marks import parse_mark
 

@@ -6,10 +6,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from repos import Repo
+from repos import Repo, open_project
 
 from sphinx_dynamo.model.finding import Edit, UsageError
-from sphinx_dynamo.project import open_project
 from sphinx_dynamo.workspace import steps, writing
 from sphinx_dynamo.workspace.journal import Journal, unfinished_write, write_lock
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
