@@ -21,7 +21,7 @@ from sphinx_dynamo.rules.catalog import links_in_catalogs
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.published import base_commit, earlier_self
 from sphinx_dynamo.workspace.cache_file import CacheFile
-from sphinx_dynamo.workspace.history import READ_HISTORY
+from sphinx_dynamo.workspace.git_log import READ_HISTORY
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
 _FEWEST_FILES = 300

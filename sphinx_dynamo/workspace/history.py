@@ -1,7 +1,6 @@
 """Where files went, by git's rename detection: committed, staged or merely moved on disk."""
 
 import contextlib
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.workspace.cache import Cache, fact, query, stored, table
 from sphinx_dynamo.workspace.git import Git
+from sphinx_dynamo.workspace.git_log import STAGED_CHANGES, Step, parse_step, read_steps
 from sphinx_dynamo.workspace.renames import (
     Renames,
     committed_renames,
@@ -18,27 +18,7 @@ from sphinx_dynamo.workspace.renames import (
 )
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
-MAX_COMMITS = 10_000
 UNCOMMITTED = ""
-_CHANGES = ("-z", "--no-renames", "--raw", "--no-abbrev")
-STAGED_CHANGES = ("diff-index", "--cached", *_CHANGES, "--diff-filter=ADM", "HEAD", "--")
-_LOG = ("log", *_CHANGES, "-c", "--no-show-signature", "--format=%x01%H")
-_WALK = ("--topo-order", f"--max-count={MAX_COMMITS}", "HEAD", "--")
-READ_HISTORY = (*_LOG, *_WALK)
-"""The git command that a run with no cache needs first, and that takes the longest."""
-_RAW_ROW = re.compile(r" ([0-9a-f]{40,}+) ([0-9a-f]++) ([A-Z])\3*+\0([^\0]*+)")
-
-
-class Step(NamedTuple):
-    """A commit, the paths that it deleted and, if there are any, those that it added."""
-
-    commit: str
-    deleted: list[str]
-    added: list[str]
-    displaced: frozendict[str, str] = frozendict()
-    """Where a file went whose name another one took, as in a swap. Git calls it modified."""
-    documents: tuple[str, ...] = ()
-    """The documents that it added or modified."""
 
 
 class Move(NamedTuple):
@@ -238,7 +218,7 @@ def _commits(tree: WorkingTree, shallow_ends: str) -> list[Step]:
     """What a commit did never changes, so only new commits are read."""
     head(tree)
     with git_objects(tree) as git:
-        return _steps(git, {step.commit: step for step in tree.cache.previous() or ()})
+        return read_steps(git, {step.commit: step for step in tree.cache.previous() or ()})
 
 
 @stored
@@ -246,7 +226,7 @@ def _uncommitted(tree: WorkingTree) -> Step:
     if tree.git is None or not head(tree)[0]:
         return Step(UNCOMMITTED, [], [])
     tree.listing()
-    _, deleted, added, displaced, _ = _parse_step(UNCOMMITTED, tree.git.ask(*STAGED_CHANGES) or "")
+    _, deleted, added, displaced, _ = parse_step(UNCOMMITTED, tree.git.ask(*STAGED_CHANGES) or "")
     deleted = [path for path in deleted + tree.deleted if path not in tree.files]
     return Step(UNCOMMITTED, deleted, added + tree.untracked if deleted else [], displaced)
 
@@ -289,36 +269,3 @@ def folder_move(
         return None
     place = places.most_common(1)[0][0]
     return Move(place, surest[place].commit, surest[place].certain and len(places) == 1)
-
-
-def _steps(git: Git, known: dict[str, Step]) -> list[Step]:
-    """Detecting renames is slow, so it waits until a path of that commit is asked for."""
-    if not known:
-        return list(_read_log(git, _WALK))
-    commits = (git.ask("rev-list", *_WALK) or "").split()
-    if new := "".join(f"{commit}\n" for commit in commits if commit not in known):
-        known |= {step.commit: step for step in _read_log(git, ("--no-walk", "--stdin"), new)}
-    return [known[commit] for commit in commits if commit in known]
-
-
-def _read_log(git: Git, which: tuple[str, ...], feed: str = "") -> Iterator[Step]:
-    for entry in (git.ask(*_LOG, *which, feed=feed) or "").split("\x01")[1:]:
-        commit, _, changes = entry.partition("\0")
-        step = _parse_step(commit, changes)
-        yield step if step.deleted else step._replace(added=[])
-
-
-def _parse_step(commit: str, raw: str) -> Step:
-    """Reads `--raw` output. A merge has a status for each parent, and counts where they agree."""
-    rows = _RAW_ROW.findall(raw)
-    modified = (row for row in rows if row[2] == "M")
-    old_blobs = {row[0] for row in rows}
-    displaced = {}
-    if taken := [(old, path) for old, new, _, path in modified if new != old and new in old_blobs]:
-        by_blob: dict[str, list[str]] = {}
-        for _, new_blob, _, path in rows:
-            by_blob.setdefault(new_blob, []).append(path)
-        displaced = {path: by_blob[old][0] for old, path in taken if len(by_blob.get(old, ())) == 1}
-    deleted, added = ([row[3] for row in rows if row[2] == mark] for mark in "DA")
-    documents = tuple(row[3] for row in rows if row[2] != "D" and is_document(row[3]))
-    return Step(commit, deleted, added, frozendict(displaced), documents)

@@ -9,7 +9,7 @@ from itertools import batched
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
-from sphinx_dynamo.workspace.git import GitError
+from sphinx_dynamo.workspace.git_runner import GitError
 from sphinx_dynamo.workspace.journal import Journal, write_lock
 from sphinx_dynamo.workspace.planned_tree import PlannedTree
 from sphinx_dynamo.workspace.steps import Conflict, Rename, Retarget, Step, Write

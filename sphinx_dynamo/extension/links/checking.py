@@ -41,8 +41,8 @@ def _resolve_links(app: Sphinx, env: BuildEnvironment) -> list[str]:
         record.destinations = [destination_of(site, *resolved) for resolved in links]
         _note_copies(env, docname, record.destinations)
         if record.written.get(str(app.outdir)) != record.destinations:
-            record.written[str(app.outdir)] = record.destinations
             changed.append(docname)
+        record.written[str(app.outdir)] = record.destinations
     _break_cycles(site)
     return changed
 
