@@ -14,13 +14,14 @@ from sphinx_dynamo.links.outcome import (
 )
 from sphinx_dynamo.model.addresses import Address, Route
 from sphinx_dynamo.model.document import Link, LinkKind
-from sphinx_dynamo.model.finding import WARNING, Edit, Finding, InputError, Place
+from sphinx_dynamo.model.finding import WARNING, Doubt, Edit, Finding, InputError, Place
 from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.tree import Tree
 
+_MANY = 12
 _LOCAL_PATH = re.compile(
     r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
 )
@@ -81,16 +82,19 @@ def no_label(
     if was_there:
         message += " any more"
     message += f"; did you mean {near}?" if near else advice
-    outcome = Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, near))
-    # Only `:ref:` needs a label. For other links, an object may have taken its place.
-    unknown = unresolved.unknown if unresolved and link.kind != LinkKind.REF else None
-    return unless(unknown, outcome) if unknown else outcome
+    finding = fault("link-missing", link, origin, message, near)
+    if unresolved and unresolved.unknown and link.kind != LinkKind.REF:
+        return unless(unresolved.unknown, Outcome(NOWHERE, finding=finding))  # say, an object
+    if unresolved and label_key(name) not in former_labels(project.disk, site.root, True):
+        reason = "so many have been gone for so long that a build may generate them now"
+        finding = finding._replace(doubt=Doubt(f"former labels of {site.root}", reason, _MANY))
+    return Outcome(NOWHERE, finding=finding)
 
 
 def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:
     """A warning for a name that another project could have, but that echoes one of this site."""
-    words, message = re.split(r"[\W_]+", name.lower()), f"no page has the label {name}"
-    start, colon, _ = name.lower().partition(":")
+    words, message = re.findall(r"[^\W_]+", name.lower()), f"no page has the label {name}"
+    start, colon, _ = name.lower().rstrip(":").partition(":")
     if colon and not any(own.startswith(start + colon) for own in site.labels):
         return None
     variants, titled = (sign.join(words) for sign in "-_."), site.headings.get("-".join(words), ())

@@ -17,14 +17,15 @@ from sphinx_dynamo.workspace.history import git_objects, head
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 _COMMITS_BACK = (0, 1, 8, 64, 256, 1024, 2048, 4096)
+_RECENT_SAMPLES = 4
 _LABEL_LINE = r"^[[:space:]]*(\.\. _[^:]+:|\([^()]+\)=)[[:space:]]*$"
 _DIALECTS = frozendict({".rst": RST, ".md": MYST, ".mdx": MDX})
 
 
 @stored
-def former_labels(tree: WorkingTree, root: str) -> set[str]:
+def former_labels(tree: WorkingTree, root: str, lately: bool = False) -> set[str]:
     """The labels that files below a folder have had, in the form of `label_key`."""
-    commits = _sampled_commits(tree)
+    commits = _sampled_commits(tree)[: _RECENT_SAMPLES if lately else None]
     if not commits:
         return set()
     pages = [f":(glob){paths.join(root, '**/*')}{suffix}" for suffix in (".rst", ".md")]

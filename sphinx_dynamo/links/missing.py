@@ -142,6 +142,8 @@ class _MissingTarget(NamedTuple):
         is_namesake = repair and "." not in name and f"/{paths.name(name)}." in repair.target
         if repair and is_namesake and site.page_at(repair.target):
             return unless(outcome.unknown, self._repaired(repair, None) or outcome)
+        if self._was_deleted() and paths.suffix(name):
+            return None
         if isinstance(outcome.unknown, Unlikely) or self._was_deleted():
             return unless(outcome.unknown, self._fault(None, None))
         return no_label(self.docs.project, link, name, self.origin, site, "")

@@ -21,6 +21,8 @@ _SCRIPT = re.compile(
 _WORD = re.compile(r"[\w.+/-]+")
 _MARKUP = re.compile(r"\][(:]|^\.\. |>`_", re.M)
 _LARGEST_SCRIPT = 200_000
+_LONG_AGO = 10
+"""In commits that deleted files."""
 _MANY_TARGETS = 3
 _MANY_ASSETS = 8
 _PAGE_SUFFIXES = (".md", ".rst", ".ipynb")
@@ -40,14 +42,16 @@ class _Mentions(NamedTuple):
 def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | None:
     """Why a step before the build may make one of these missing files.
 
-    `home` is the folder of the site's configuration. A file that git once had is never in doubt.
+    `home` is the folder of the site's configuration. A file that was lately deleted is never in
+    doubt; a page that is long gone, and still linked, may be generated now.
     """
     tree = project.tree
     files = [file for file in files if not paths.is_outside(file)]
-    if not files or any(project.history.last_deleted(file) is not None for file in files):
+    steps = [step for step in map(project.history.last_deleted, files) if step is not None]
+    if not files or min(steps, default=_LONG_AGO) < _LONG_AGO:
         return None
     own, shared = _mentions(project, home), _mentions(project, None)
-    for file in files:
+    for file in (file for file in files if not steps or file.endswith(_PAGE_SUFFIXES)):
         name, in_folder = paths.name(file), "/".join(file.split("/")[-2:])
         script = own.names.get(in_folder) or shared.names.get(in_folder)
         if not script and tree.is_listed(paths.parent(file)) and not name.startswith("index."):
@@ -57,12 +61,12 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
         if twin := _copied_from_sibling(project, home, file, own):
             return _declarable(file, f"{twin[0]} may copy it from {twin[1]}")
     absent = [folder for folder in paths.ancestors(files[0]) if not tree.kind(folder)]
-    if filled := _folder_without_pages(project, home, files, own):
+    if not steps and (filled := _folder_without_pages(project, home, files, own)):
         name = paths.name(filled)
         return _declarable(filled, f"{own.names[name]} names {name}, so a build may fill it")
     if not absent:
         return _doubt_about_assets(home, files, own)
-    if project.history.had_folder(absent[-1]):
+    if steps or project.history.had_folder(absent[-1]):
         return None
     folder, name = absent[-1], paths.name(absent[-1])
     for mentions in (own, shared):

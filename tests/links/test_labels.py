@@ -54,3 +54,20 @@ def test_each_docstring_fault_is_at_its_own_line(repo):
     repo.write(site("api.rst", conf=conf)).write({"shop.py": code})
     repo.write({"docs/api.rst": "API\n===\n\n.. automodule:: shop\n   :members:\n"})
     assert repo.build().findings == [("link-missing", "shop.py", line, 14) for line in (3, 5)]
+
+
+def test_what_is_long_gone_and_still_linked_may_be_generated(repo):
+    names = [f"key-{letter}" for letter in "abcdefghijkl"]
+    page = "# A\n\n[t](table.md) " + " ".join(f"{{ref}}`{name}`" for name in names)
+    files = {"docs/a.md": page + "\n\n```{keys}\n```\n", "docs/Makefile": "table.md:\n"}
+    gone = {"docs/keys.md": "".join(f"({name})=\n# K\n" for name in names), "docs/table.md": "x"}
+    spare = {f"spare/{number}": str(number) for number in range(10)}
+    repo.write(site("a.md", conf='extensions.append("keys")\n') | files | gone | spare).commit()
+    repo.git("rm", "-q", *gone)
+    assert [finding["level"] for finding in repo.check()] == ["error"] * 13
+    for file in spare:
+        repo.git("rm", "-q", file)
+        repo.commit()
+    for _ in range(55):
+        repo.git("commit", "-q", "--allow-empty", "-m", "Work")
+    assert [finding["level"] for finding in repo.check()] == ["warning"] * 2

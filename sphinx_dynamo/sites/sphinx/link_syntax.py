@@ -59,7 +59,7 @@ class SphinxSyntax(LinkSyntax):
     def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
         site, history = self._site, self._site.project.history
         found = address_of(site, prefix) if prefix else None
-        if any(history.last_deleted(file) is not None for file in files):
+        if prefix and any(history.last_deleted(file) is not None for file in files):
             return None
         if found and found[1].stated_in:
             reason = f"{found[1].stated_in} points to this site there, but the host may serve more"
@@ -105,7 +105,8 @@ class SphinxSyntax(LinkSyntax):
     def is_built_in(self, link: Link, name: str) -> bool:
         """Sphinx's own indexes, and references that the site has told Sphinx to pass over."""
         kind = link.kind
-        if name.lstrip("/") in outputs.INDEXES or (kind == LinkKind.TOCTREE and name == "self"):
+        is_index = re.sub(r"^(?:\.\./|/)+", "", name) in outputs.INDEXES
+        if is_index or (kind == LinkKind.TOCTREE and name == "self"):
             return True
         types = _REFERENCE_TYPES.get(kind, ("myst", "any"))
         for setting, same in (("nitpick_ignore", str.__eq__), ("nitpick_ignore_regex", _matches)):

@@ -125,6 +125,8 @@ def generated_path(site: SphinxSources, path: str) -> Unknown | None:
         return None
     if any(paths.is_under(path, paths.join(site.root, f)) for f in _generated_folders(site.conf)):
         return Unknown(f"an extension writes {paths.parent(path)}")
+    if " (links)." in path and site.conf.has_extension("rst.linker"):
+        return Unknown("rst.linker writes it")
     return generated_file(site.project.tree, site.settings, path)
 
 

@@ -1,5 +1,7 @@
 """The redirect table of a Sphinx site. A URL here is a document name."""
 
+import contextlib
+
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError, Place
 from sphinx_dynamo.model.urls import Listing, Redirect, RedirectTable, Urls
@@ -14,6 +16,7 @@ from sphinx_dynamo.sites.sphinx.redirect_files import (
 )
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.cache import query, stored, table
+from sphinx_dynamo.workspace.tree import Tree
 
 
 class SphinxRedirects(RedirectTable):
@@ -137,7 +140,16 @@ def _overlap(one: str, other: str) -> bool:
 def redirect_file(site: SphinxSources) -> str:
     """The path of the site's own redirect file, which need not exist."""
     usual = [paths.join(site.own_folder, f"redirects.{end}") for end in ("yaml", "yml")]
-    return site.settings.redirects or next(filter(site.project.tree.kind, usual), usual[0])
+    tree = site.project.tree
+    ours = [file for file in usual if not _is_for_read_the_docs(tree, file)] or usual
+    return site.settings.redirects or next(filter(tree.kind, ours), ours[0])
+
+
+def _is_for_read_the_docs(tree: Tree, file: str) -> bool:
+    """Some projects keep the redirects of that host's dashboard in a file of the same name."""
+    with contextlib.suppress(InputError):
+        return tree.kind(file) == "file" and b" from_url:" in tree.read_bytes(file)
+    return False
 
 
 @stored

@@ -23,7 +23,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
 from sphinx_dynamo.workspace.cache import stored
 
 _FILE_NAME = re.compile(r"/|\.(?:mdx?|rst|html?|txt|ya?ml|json|toml|png|svg|jpg|pdf|ipynb|py|sh)$")
-_POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+\*[\w./*-]*+)[ \t\r]*+$", re.M)
+_POSSIBLE_GLOB = re.compile(r"^[ \t]*+([\w./-]*+[*?\[][\w./*?\[\]!-]*+)[ \t\r]*+$", re.M)
 _DESCRIBED = re.compile(
     r"(?:\w::|[`:]\{[\w:-]+\}) ++(.*\S)|^[ \t]*+(\w.{0,60}+)(?=\r?\n[ \t:]+\S)", re.M
 )
@@ -148,7 +148,7 @@ def _lists_generated_pages(site: SphinxSources) -> bool:
     for page in pages.urls:
         for file, link in site.scan(pages.tree.real(page), page).links:
             is_entry = link.kind in (LinkKind.TOCTREE, LinkKind.GLOB)
-            if is_entry and link.target.lstrip("/") not in (*INDEXES, "self"):
+            if is_entry and link.target.lstrip("./") not in (*INDEXES, "self"):
                 for route in site.routes(LinkKind.TOCTREE, link.target, Origin(file, page)):
                     files = route.candidates(link.target)
                     if not any(map(pages.at, files)) and any(
