@@ -32,6 +32,7 @@ from sphinx_dynamo.sites.pages import generated_file
 
 _HOST = re.compile(r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?:com|org|net|io)/")
 _PLACEHOLDER = Unlikely("it may stand for a link that the reader fills in")
+_ANOTHER_SITE = Unlikely("it may be written for a site that another tool builds")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
 
 
@@ -86,10 +87,26 @@ class _MissingTarget(NamedTuple):
         if local := local_path(self.docs.project, self.link, self.address, self.origin):
             return local
         doubt = None if unpublished else self._doubt()
+        if repair and self._is_for_another_site(repair):
+            outcome = self._repaired(repair._replace(certain=False), None) or self._fault(
+                None, None
+            )
+            return unless(_ANOTHER_SITE, outcome)
         if repair and not (doubt and doubt.fewest_targets == 1):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
         outcome = self._redirected_away() or self._fault(unpublished, doubt)
         return unless(_PLACEHOLDER, outcome) if self._may_be_placeholder() else outcome
+
+    def _is_for_another_site(self, repair: Repair) -> bool:
+        """Whether a link outside our sites would work as a URL, once some folder is published."""
+        path, is_readme = (
+            self.address.path,
+            paths.name(self.origin.file).lower().startswith("readme."),
+        )
+        if self.origin.site != self.docs.host or is_readme or repair.is_move or "://" in path:
+            return False
+        is_rooted = path.startswith("/") and repair.target.endswith(path)
+        return is_rooted or (path.endswith(".html") and not repair.target.endswith(".html"))
 
     def _doubt(self) -> Doubt | None:
         return self.site.syntax.doubt(self.address, self.prefix, self.files)

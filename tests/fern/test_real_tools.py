@@ -55,6 +55,24 @@ def test_fern_gives_products_the_same_urls(repo):
     assert_same_urls(repo.write(PRODUCTS))
 
 
+def test_the_slug_of_a_summary_moves_the_whole_api_reference(repo):
+    operation = "{operationId: list, tags: [pets], responses: {'200': {description: All}}}"
+    layout = "[{page: Keys, path: keys.mdx}]"
+    repo.write({
+        "fern/fern.config.json": PRODUCTS["fern/fern.config.json"],
+        "fern/docs.yml": "instances: [{url: w.docs.buildwithfern.com}]\n"
+        f"navigation: [{{api: Reference, summary: api.mdx, layout: {layout}}}]\n",
+        "fern/generators.yml": "api: {specs: [{openapi: openapi.yml}]}\n",
+        "fern/openapi.yml": "openapi: 3.0.0\ninfo: {title: W, version: '1'}\n"
+        f"paths: {{/pets: {{get: {operation}}}}}\n",
+        "fern/api.mdx": "---\nslug: api\n---\n[t](/api/pets/list)\n",
+        "fern/keys.mdx": "Text\n",
+    })  # fmt: skip
+    assert_same_urls(repo)
+    assert '"api/pets/list"' in (repo.root.parent / "definition.json").read_text()
+    assert repo.check() == []
+
+
 def test_fern_accepts_what_generate_mv_and_fix_write(repo):
     def region(directive):
         return f"{{/* sphinx-dynamo: {directive} */}}\n{{/* /sphinx-dynamo */}}\n\n"

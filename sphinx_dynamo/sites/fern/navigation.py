@@ -211,8 +211,8 @@ class Walker:
             position = self._step(
                 item, key if key == "api" else "title", above, "library-reference"
             )
+            position = self._add_page(position, self._path(item, "summary"), item.place)
             self._add(position, "", item.place, is_open=True)
-            self._add_page(position, self._path(item, "summary"), item.place)
             self._pages_in_api(item.sequence("layout"), position)
 
     def _folder_item(self, item: Table, above: _Position) -> None:

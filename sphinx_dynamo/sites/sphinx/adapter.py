@@ -106,8 +106,13 @@ class SphinxAdapter(NamedTuple):
         if not source.page:
             return read_unpublished(site.project, source, site.dialect(source.file) or GITHUB, True)
         content = site.scan(source.file, source.page)
-        if site.conf.names.isdisjoint(("rst_prolog", "rst_epilog", "*")):
+        # With computed exclusions, the file may only be a part of a page that defines more names.
+        is_whole = site.conf.knows("exclude_patterns")
+        if is_whole and site.conf.names.isdisjoint(("rst_prolog", "rst_epilog", "*")):
             content = with_firm_references(site.project.tree, content)
+        if source.file.endswith(".md") and site.conf.has_extension("m2r", "m2r2"):
+            # These read reStructuredText's links in Markdown too.
+            content.links[:] = [pair for pair in content.links if not pair[1].mistake]
         for name in _generated_below(site).get(source.page, ()):
             entry = Link(LinkKind.TOCTREE, f"/{name}", 1, 1, "", True, toctree=Toctree(0, True))
             content.links.append((source.file, entry))

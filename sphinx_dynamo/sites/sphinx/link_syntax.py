@@ -16,6 +16,7 @@ from sphinx_dynamo.sites.sphinx import outputs
 from sphinx_dynamo.sites.sphinx.addresses import address_of, read_the_docs_file
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
+from sphinx_dynamo.sites.sphinx.unknowns import lists_generated_pages
 
 _SCHEMES_WITHOUT_HOST = frozenset((
     "about", "bitcoin", "blob", "callto", "chrome", "command", "cursor", "data", "doi", "facetime",
@@ -72,7 +73,12 @@ class SphinxSyntax(LinkSyntax):
             return Doubt(prefix + top, f"{reason}; {advice}")
         if site.build_cache:
             return None
-        return doubt_about_files(site.project, paths.parent(site.conf.path), list(files))
+        doubt = doubt_about_files(site.project, paths.parent(site.conf.path), list(files))
+        is_bare = "/" not in address.path and address.is_url and address.path.endswith(".md")
+        if doubt or not is_bare or any(history.last_deleted(file) is not None for file in files):
+            return doubt
+        reason = "so many may be labels of the pages that a build generates"
+        return Doubt(f"labels of {site.root}", reason, 8) if lists_generated_pages(site) else None
 
     def url_routes(self, prefix: str, path: str) -> list[Route]:
         ending = next((end for end in self._site.page_endings if end and path.endswith(end)), "/")

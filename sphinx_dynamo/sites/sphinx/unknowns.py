@@ -59,7 +59,7 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
     if is_document:
         return _computed(site, *SUFFIX_SETTINGS)
     if is_markdown and _FILE_NAME.search(re.split("[?#]", name)[0]):
-        may_be_label = "/" not in name and _lists_generated_pages(site)
+        may_be_label = "/" not in name and lists_generated_pages(site)
         is_label = may_be_label and name.lower() in _generated_labels(site)
         return Unknown("it is a label of a generated page") if is_label else None
     if kind != LinkKind.REF and not (is_markdown or kind == LinkKind.ANY):
@@ -69,7 +69,7 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
     is_object = "-" not in name and _has_trait(site, OBJECTS)
     unknown = Unknown("it may name a documented object") if is_object else _unseen_label(site, name)
     # Authors nearly always mean a heading by `#name`, and a file or nothing by a plain word.
-    is_word = name.isalpha() and not _lists_generated_pages(site)
+    is_word = name.isalpha() and not lists_generated_pages(site)
     is_plain = is_markdown and (link.target.startswith("#") or is_word)
     if unknown and is_plain and not (re.search("[.:]", name) or _is_defined(site, name)):
         return Unlikely(*unknown)
@@ -86,7 +86,11 @@ def _is_defined(site: SphinxSources, name: str) -> bool:
 @stored
 def _described_names(site: SphinxSources) -> set[str]:
     lines = (a or b for _, text in _opaque_texts(site) for a, b in _DESCRIBED.findall(text))
-    return {name for line in map(str.lower, lines) for name in (line, *re.findall(r"[\w-]+", line))}
+    return {
+        name
+        for line in map(str.lower, lines)
+        for name in (paths.name(line), *re.findall(r"[\w-]+", line))
+    }
 
 
 def _borrows(site: SphinxSources, kind: str) -> bool:
@@ -112,9 +116,9 @@ def _unseen_label(site: SphinxSources, label: str) -> Unknown | None:
     has_own_code = "setup" in conf.functions or not all(
         map(_is_standard, conf.strings("extensions"))
     )
-    if _lists_generated_pages(site) and not conf.has_extension("sphinx.ext.autosummary"):
+    if lists_generated_pages(site) and not conf.has_extension("sphinx.ext.autosummary"):
         return Unknown("it may be a label of a generated page")
-    if not (_has_trait(site, OPAQUE) or _lists_generated_pages(site) or writes_pages(conf)):
+    if not (_has_trait(site, OPAQUE) or lists_generated_pages(site) or writes_pages(conf)):
         return None
     if (
         has_own_code
@@ -143,7 +147,7 @@ def _has_trait(site: SphinxSources, trait: str) -> bool:
 
 
 @stored
-def _lists_generated_pages(site: SphinxSources) -> bool:
+def lists_generated_pages(site: SphinxSources) -> bool:
     pages = pages_of(site)
     for page in pages.urls:
         for file, link in site.scan(pages.tree.real(page), page).links:
@@ -175,7 +179,8 @@ def _unseen_listing(site: SphinxSources, page: str) -> Unknown | None:
         return Unknown("it may be a blog post")
     name = paths.name(site.docname(page)).rpartition(".")[2]
     words, globs = _possible_entries(site)
-    if name in words or paths.sphinx_pattern(globs).fullmatch(paths.without_suffix(page)):
+    is_named = name in words or paths.name(page).lower() in _described_names(site)
+    if is_named or paths.sphinx_pattern(globs).fullmatch(paths.without_suffix(page)):
         return Unknown("a directive that only a build runs may list it")
     return Unknown("a docstring may list it") if name in docstrings.possible_entries(site) else None
 
