@@ -50,6 +50,11 @@ def former_anchors(tree: WorkingTree, file: str) -> set[str]:
     return ids
 
 
+def once_held(tree: WorkingTree, file: str, text: str) -> bool:
+    """Whether an earlier version of a file had the text."""
+    return any(text.encode() in _blob(tree, commit, file) for commit in _sampled_commits(tree))
+
+
 def _blob(tree: WorkingTree, commit: str, file: str) -> bytes:
     return (tree.git and tree.git.blob(f"{commit}:{file}")) or b""
 

@@ -22,7 +22,7 @@ from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.sites.docs import Docs
 
 _NOT_JUDGED = (LinkKind.REFERENCE, LinkKind.GLOB, LinkKind.DEFAULT_ROLE)
-_TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\{\w+\}|%7B%7B|<\w+>|\|\w+\||^\$\w|^<.*>$")
+_TEMPLATE = re.compile(r"\{\{|\{%|\$\{|\{\w+\}|%7B%7B|(?<! )<\w+>|\|\w+\||^\$[A-Za-z_]|^<.*>$")
 
 
 def is_template(link: Link) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from sphinx_dynamo.links.former_targets import once_held
 from sphinx_dynamo.links.outcome import fault
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import Link
@@ -53,7 +54,8 @@ def symbol_lines(
 
 def check_name(project: Project, path: str, link: Link, origin: Origin) -> Finding | None:
     """The finding for link text that is an identifier which the linked file lacks."""
-    match = _IDENTIFIER.fullmatch(link.text) if paths.suffix(path) in _CODE_SUFFIXES else None
+    text = link.text.strip("`")
+    match = _IDENTIFIER.fullmatch(text) if paths.suffix(path) in _CODE_SUFFIXES else None
     if match is None:
         return None
     name = match[1]
@@ -64,9 +66,9 @@ def check_name(project: Project, path: str, link: Link, origin: Origin) -> Findi
     content = _content(project.tree, path)
     if content is None or name.encode() in content:
         return None
-    return fault(
-        "source-name", link, origin, f"the text says {link.text}, but {path} has no {name}"
-    )
+    if text == link.text and not match[2] and not once_held(project.disk, path, name):
+        return None  # a plain `resnet_50` may be only a title
+    return fault("source-name", link, origin, f"the text says {text}, but {path} has no {name}")
 
 
 @stored

@@ -95,7 +95,7 @@ class Link(NamedTuple):
     line: int
     column: int
     text: str = ""
-    """The link's text where it is code; for SYNTAX, the whole mistaken link."""
+    """The link's text, with any backticks, if it may be code. For SYNTAX, the whole mistake."""
     tentative: bool = False
     """Whether only a build can tell that it is a link, as in an unknown directive."""
     base: str | None = None

@@ -74,3 +74,10 @@ def test_a_link_keeps_its_age_through_edits_of_its_line_and_moves_of_its_page(re
     repo.git("mv", "a.md", "b.md")
     repo.commit()
     assert [(f["path"], f["fix"]) for f in repo.check()] == [("b.md", "app.py#L5")]
+
+
+def test_plain_link_text_is_taken_for_a_name_only_if_the_file_once_had_it(repo):
+    page = "[net_50](app.py)\n[line_3](app.py)\n[`net_50`](app.py)\n[net_50()](app.py)\n"
+    repo.write({"README.md": page, "app.py": CODE}).commit()
+    repo.write({"app.py": "other = 1\n"})
+    assert faults(repo.check()) == [("source-name", "README.md", line) for line in (2, 3, 4)]

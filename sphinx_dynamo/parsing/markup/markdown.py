@@ -197,8 +197,8 @@ class MarkdownScanner:
             match = _INLINE_DESTINATION.search(self.out.data, max(text_end, first), last - 1)
             span = match.span(match.lastindex or 0) if match else (first, first)
             if span[0] < span[1]:
-                is_code = is_code or ("_" in text and " " not in text) or text.endswith("()")
-                self.inline_link(kind, span, text if is_code else "", last)
+                name = text if ("_" in text and " " not in text) or text.endswith("()") else ""
+                self.inline_link(kind, span, f"`{text}`" if is_code else name, last)
                 if match and match.lastindex == 1 and match[1].isalpha():
                     out.amend_link(tentative=True)  # `<name>` is a blank to fill in
                 if kind == LinkKind.LINK and out.link_text(first + 1, text_end):
