@@ -95,7 +95,7 @@ class History(NamedTuple):
         step = 0
         while earlier := [s for s in _additions(self.tree).get(path, ()) if s >= step]:
             commit = _log(self.tree)[earlier[0]].commit
-            old = self.renamed_from(commit, path)
+            old = self._renamed_from(commit, path)
             if old is None:
                 return
             yield old, earlier[0], Move(path, commit, self._renames(commit, path)[old][1])
@@ -116,7 +116,7 @@ class History(NamedTuple):
 
     def unedited_source(self, path: str) -> str | None:
         """The committed path of a file that has been moved since, and not changed."""
-        old = path in _newly_added(self.tree) and self.renamed_from(UNCOMMITTED, path)
+        old = path in _newly_added(self.tree) and self._renamed_from(UNCOMMITTED, path)
         committed = old and self.blob(head(self.tree)[0], old)
         if not (old and committed) or self.tree.kind(path) != "file":
             return None
@@ -126,8 +126,7 @@ class History(NamedTuple):
         """A commit's renames: at least those of the files of one kind."""
         return _renames(self.tree, commit, bool(commit) and is_document(like))
 
-    def renamed_from(self, commit: str, path: str) -> str | None:
-        """The path from which a commit moved a file to this one, if it did."""
+    def _renamed_from(self, commit: str, path: str) -> str | None:
         return _sources(self.tree, commit, bool(commit) and is_document(path)).get(path)
 
 

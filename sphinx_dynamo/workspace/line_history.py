@@ -26,7 +26,8 @@ def writing_commits(history: History, path: str, pattern: str) -> dict[str, str]
         new = pending & matches(commit, path) - matches(f"{commit}^", path)
         new = new and new - matches(f"{commit}^2", path)
         is_added = new and not history.blob(f"{commit}^", path)
-        if is_added and (old := history.renamed_from(commit, path)):
+        moves = history.earlier_paths(path) if is_added else ()
+        if old := next((old for old, _, move in moves if move.commit == commit), None):
             path, edits = old, [edit for edit in reversed(history.edits(old)) if edit[0] > age]
             new -= matches(f"{commit}^", old)
         written |= dict.fromkeys(new, commit)

@@ -81,3 +81,10 @@ def test_plain_link_text_is_taken_for_a_name_only_if_the_file_once_had_it(repo):
     repo.write({"README.md": page, "app.py": CODE}).commit()
     repo.write({"app.py": "other = 1\n"})
     assert faults(repo.check()) == [("source-name", "README.md", line) for line in (2, 3, 4)]
+
+
+def test_dating_a_link_in_the_first_commit_leaves_no_work_for_the_next_run(repo, monkeypatch):
+    repo.write({"a.md": "[a](app.py#L4)\n", "app.py": CODE}).commit()
+    assert repo.check() == []
+    monkeypatch.setattr("sphinx_dynamo.workspace.history.committed_renames", None)
+    assert repo.check() == []
