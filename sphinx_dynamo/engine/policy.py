@@ -1,7 +1,7 @@
 """Applies the settings to findings: levels, ignored findings and excluded files."""
 
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+lazy from fnmatch import fnmatchcase
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import FIX_ONLY, OFF, WARNING, Finding

@@ -9,12 +9,12 @@ from sphinx_dynamo.links.path_filter import PathFilter
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import GITHUB, MDX, MYST, RST, Document
 from sphinx_dynamo.model.finding import Edit, InputError, Place
-from sphinx_dynamo.parsing import past
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import query, stored
 from sphinx_dynamo.workspace.history import Move
 from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.links.code_paths import Folder, Layout, Meaning, PathUse, path_uses
+lazy from sphinx_dynamo.parsing import past
 lazy from sphinx_dynamo.parsing.markup.scan import scan
 lazy from sphinx_dynamo.parsing.path_words import PathWord, Role
 
@@ -147,10 +147,10 @@ def _read_page(
     tree: Tree, file: str, dialect: str, matters: Callable[[bytes], bool]
 ) -> _Page | None:
     """None for a page that need not be looked into, because its text or code does not matter."""
-    if dialect not in _DIALECTS or past.is_about_the_past(file):
+    if dialect not in _DIALECTS:
         return None
     try:
-        if not matters(tree.read_bytes(file)):
+        if not matters(tree.read_bytes(file)) or past.is_about_the_past(file):
             return None
         text = tree.read_text(file)
         document = scan(text, file, dialect, with_code=True)

@@ -2,8 +2,8 @@
 
 import re
 from typing import Final, NamedTuple, Self
-from urllib.parse import quote, unquote
 lazy from html import unescape
+lazy from urllib.parse import quote, unquote
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import LinkKind

@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum, auto
-from urllib.parse import quote, unquote
+lazy from urllib.parse import quote, unquote
 
 from sphinx_dynamo.model import paths
 

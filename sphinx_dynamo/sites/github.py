@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
+lazy from urllib.parse import unquote
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME
@@ -33,9 +33,9 @@ from sphinx_dynamo.parsing.markup.scan import DIALECTS, dialect_of
 from sphinx_dynamo.parsing.markup.slugs import Numbering, docutils_id, github_slug, letters_of
 from sphinx_dynamo.project import Project, is_fixture
 from sphinx_dynamo.sites.includes import read_unpublished, with_firm_references
-from sphinx_dynamo.sites.scripts import script_naming
 from sphinx_dynamo.workspace.cache import Cache, query, stored
 from sphinx_dynamo.workspace.tree import Tree
+lazy from sphinx_dynamo.sites.scripts import script_naming
 
 _OTHER_GENERATORS = (
     "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",

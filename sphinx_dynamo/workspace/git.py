@@ -10,7 +10,7 @@ from sphinx_dynamo.model.finding import ERROR, WARNING, Finding, Place
 from sphinx_dynamo.workspace.git_runner import GitError, GitRunner
 
 _LOCATE = ("rev-parse", "--show-toplevel", "--absolute-git-dir")
-_REMOTE_SETTINGS = ("config", "--get-regexp", r"^remote\..*\.(url|fetch)$")
+_REMOTE_SETTINGS = ("config", "--get-regexp", r"^(remote\..*\.(url|fetch)|url\..*\.insteadof)$")
 _USUAL_DEFAULT_BRANCHES = ("main", "master")
 _REMOTE_BRANCHES = (
     "for-each-ref",
@@ -81,6 +81,11 @@ class Git(GitRunner):
             if branch and (found := self._remote_branches.get(f"{remote}/{branch}")):
                 return found[0], branch
         return None
+
+    def expanded_url(self, remote: str) -> str:
+        """A remote's location, if `url.<base>.insteadOf` may make it a short form of another."""
+        has_short_forms = any(key.startswith("url.") for key, _ in self._remote_settings)
+        return (has_short_forms and self.ask("remote", "get-url", "--", remote)) or ""
 
     @property
     def is_clone(self) -> bool:

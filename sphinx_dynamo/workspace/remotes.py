@@ -24,8 +24,7 @@ def find_hosting(git: Git | None, settings: Settings) -> Hosting | None:
 def _hosted_remote(git: Git, stated_url: str | None) -> tuple[str, str | None]:
     """The name and the web address of the remote that is the project itself."""
     for name, location in git.remotes.items():
-        # Only `get-url` expands a short form that `url.<base>.insteadOf` defines.
-        url = web_address(location) or web_address(git.ask("remote", "get-url", "--", name) or "")
+        url = web_address(location) or web_address(git.expanded_url(name))
         if url and stated_url in (None, url):
             return name, url
     return next(iter(git.remotes), "origin"), stated_url

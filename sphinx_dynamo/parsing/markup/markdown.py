@@ -9,8 +9,8 @@ from sphinx_dynamo.model.document import Link, LinkKind
 from sphinx_dynamo.parsing.markup.collector import BARE_URL, Collector, Span, blanked, link_name
 from sphinx_dynamo.parsing.markup.commonmark import PAGE_PARSER, Events
 from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
-from sphinx_dynamo.parsing.markup.html import scan_html
 from sphinx_dynamo.parsing.markup.markdown_mistakes import Reference, find_mistakes
+lazy from sphinx_dynamo.parsing.markup.html import scan_html
 
 _DESTINATION = rb"[\s>]*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]++|\\.?)*+))"
 _INLINE_DESTINATION = re.compile(rb"\]\(" + _DESTINATION)

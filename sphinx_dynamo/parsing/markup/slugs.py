@@ -1,7 +1,7 @@
 """The ids that headings get."""
 
 import re
-import unicodedata
+lazy import unicodedata
 
 lazy from myst_parser.slugs import docutils_slugify
 

@@ -1,8 +1,8 @@
 """Edits to YAML files that keep every comment and all formatting."""
 
-import json
 import re
 from functools import lru_cache
+lazy import json
 
 from sphinx_dynamo.model.finding import Edit, Place, position_in
 from sphinx_dynamo.parsing.yaml.loader import Items, Node, Table, Text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from urllib.parse import urljoin, urlsplit
+lazy from urllib.parse import urljoin, urlsplit
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import Address, Route

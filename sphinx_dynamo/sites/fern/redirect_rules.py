@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+lazy from urllib.parse import unquote, urlsplit
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import END_OF_FILE, Edit, Finding, InputError

@@ -1,8 +1,8 @@
 """How Fern turns titles, file names and front matter into the segments of a URL."""
 
 import re
-import unicodedata
 from typing import NamedTuple
+lazy import unicodedata
 
 _SPECIAL_LETTERS = {
     "Æ": "Ae", "æ": "ae", "Ð": "D", "Đ": "D", "ð": "d", "đ": "d", "Ø": "O", "ø": "o", "Þ": "Th",

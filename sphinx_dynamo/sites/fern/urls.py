@@ -17,9 +17,9 @@ from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.slugs import title_slug
 from sphinx_dynamo.sites.fern.sources import FernSources
-from sphinx_dynamo.sites.scripts import script_naming
 from sphinx_dynamo.workspace.cache import fact, query, stored, table
 from sphinx_dynamo.workspace.working_tree import WorkingTree
+lazy from sphinx_dynamo.sites.scripts import script_naming
 
 _HOST_FILES = re.compile(
     r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"
