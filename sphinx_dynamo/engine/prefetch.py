@@ -13,7 +13,7 @@ lazy from multiprocessing.connection import Connection
 
 from sphinx_dynamo.catalog.format.discovery import has_catalog
 from sphinx_dynamo.engine.results import source_results
-from sphinx_dynamo.links.source_urls import SEARCH_STAGED
+from sphinx_dynamo.links.source_urls import SEARCH_TRACKED
 from sphinx_dynamo.links.sources import other_sources, site_sources, summary
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.site_index import Source
@@ -32,7 +32,7 @@ def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> 
     """`on_file` is called after each file that this process reads."""
     if (git := docs.project.disk.git) and git.head:
         git.start_long(*READ_HISTORY)
-        git.start_long(*SEARCH_STAGED)
+        git.start_long(*SEARCH_TRACKED)
     pages = [source for adapter in docs.adapters for source in site_sources(docs, adapter)]
     for page in takewhile(lambda _: git and git.is_running(*READ_HISTORY), pages):
         page.adapter.site_index().read(page)  # the rules would wait for the history

@@ -13,7 +13,7 @@ from sphinx_dynamo.parsing.past import is_release_record
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
-from sphinx_dynamo.workspace.search import found_lines, line_search
+from sphinx_dynamo.workspace.search import found_lines, line_search, unstaged_files
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -22,8 +22,9 @@ _SKIPPED = (
     *("*.lock", "*-lock.*", "*.min.js", "*.patch", "*.diff"),
     *(f"{above}{folder}/*" for above in ("", "*/") for folder in ("tests", "vendor")),
 )
-SEARCH_STAGED = line_search("://", _SKIPPED, is_staged=True)
-_SEARCH_DISK = line_search("://", _SKIPPED, is_staged=False)
+SEARCH_TRACKED = line_search("://", _SKIPPED, "--threads=1")  # it runs beside other work
+_SEARCH_STAGED = line_search("://", _SKIPPED, "--cached")
+_SEARCH_DISK = line_search("://", _SKIPPED, "--untracked")
 _URL = re.compile(r"https?://[\w.:-]++/(?:[\w./#?=&~+-]|%[0-9A-F]{2})*+")
 _FILLED_IN = re.compile(r"""[{$%<*@]|\\\.|\[[^\]]|["'`]\s*+\+|(?<=[/_#-])["']\s*+f?["']""")
 """What follows a URL that is only the start of one."""
@@ -67,16 +68,21 @@ def _staged_urls(tree: WorkingTree) -> _Urls:
 @stored
 def _search_index(tree: WorkingTree) -> tuple[str, _Urls]:
     """The index, and the URLs in its files. After `git add`, only the added files are searched."""
-    rows, (old_rows, old_urls) = tree.staged_rows(), tree.cache.previous() or ("", {})
+    rows, (old_rows, urls) = tree.staged_rows(), tree.cache.previous() or ("", {})
     differing = set(rows).symmetric_difference(old_rows.split("\0")) if old_rows else set()
     changed = {row.partition("\t")[2] for row in differing}
-    may_redefine_text = ".gitattributes" in map(paths.name, changed)
-    if not old_rows or may_redefine_text or sum(map(len, changed)) > _LONGEST_COMMAND:
-        return "\0".join(rows), _search(tree, SEARCH_STAGED)
-    urls = {file: own for file, own in old_urls.items() if file not in changed}
+    if not old_rows or ".gitattributes" in map(paths.name, changed) or _are_many(changed):
+        # The disk is several times as quick to search as git's compressed objects.
+        urls, changed = _search(tree, SEARCH_TRACKED), unstaged_files(tree)
+    urls = {file: own for file, own in urls.items() if file not in changed}
     if changed:
-        urls |= _search(tree, (*SEARCH_STAGED, *(f":(literal){file}" for file in changed)))
+        among = () if _are_many(changed) else (f":(literal){file}" for file in changed)
+        urls |= _search(tree, (*_SEARCH_STAGED, *among))
     return "\0".join(rows), urls
+
+
+def _are_many(files: set[str]) -> bool:
+    return sum(map(len, files)) > _LONGEST_COMMAND
 
 
 def _search(tree: WorkingTree, command: tuple[str, ...]) -> _Urls:

@@ -16,11 +16,19 @@ def files_holding(tree: WorkingTree, texts: tuple[str, ...]) -> list[str]:
     return (tree.git.ask(*_GREP, "--untracked", "-l", *patterns) or "").split("\0")[:-1]
 
 
-def line_search(text: str, skipped: tuple[str, ...], is_staged: bool) -> tuple[str, ...]:
-    """The git command that finds a text, on disk or as staged. `skipped` has globs of files."""
-    # Threads that read git's objects mostly wait for each other.
-    where = ("--cached", "--threads=1") if is_staged else ("--untracked",)
-    return *_GREP, *_PLAIN_LINES, *where, "-e", text, "--", *(f":!{glob}" for glob in skipped)
+def line_search(text: str, skipped: tuple[str, ...], *options: str) -> tuple[str, ...]:
+    """The git command that finds a text, by default in the tracked files on disk.
+
+    `skipped` has globs of files. What Git LFS holds is skipped too, as it may be huge.
+    """
+    others = (":(exclude,attr:filter=lfs)", *(f":!{glob}" for glob in skipped))
+    return *_GREP, *_PLAIN_LINES, *options, "-e", text, "--", *others
+
+
+def unstaged_files(tree: WorkingTree) -> set[str]:
+    """The tracked files that may differ from what is staged."""
+    options = ("-c", "core.preloadIndex=false", "diff-files", "-z", "--ignore-submodules")
+    return set(((tree.git and tree.git.ask(*options, "--name-only")) or "").split("\0")[:-1])
 
 
 def found_lines(tree: WorkingTree, search: tuple[str, ...]) -> list[tuple[str, str]]:

@@ -226,7 +226,7 @@ def _content(location: str) -> bytes:
         return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _recent_content(location: str, stamp: str) -> bytes:
     """One file is often read by several checks in a row."""
     return _content(location)

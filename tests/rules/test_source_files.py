@@ -43,6 +43,10 @@ def test_a_cached_search_follows_what_is_staged(repo, monkeypatch):
     ]:
         repo.write(files).git("add", "--all")
         assert [finding["path"] for finding in repo.check()] == expected
+    repo.write({"c*.py": dead, "e.py": dead, ".gitattributes": "e.py filter=lfs\n"})
+    repo.git("add", "e.py", ".gitattributes")
+    found = [[f["path"] for f in repo.check(*options)] for options in ((), ("--no-cache",))]
+    assert found == [["a.py", "b.py"]] * 2
 
 
 def test_lines_that_moved_since_the_link_was_written_warn_and_are_mended(repo):
