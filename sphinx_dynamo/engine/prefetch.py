@@ -21,6 +21,7 @@ from sphinx_dynamo.rules.catalog import links_in_catalogs
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.published import base_commit, earlier_self
 from sphinx_dynamo.workspace.cache_file import CacheFile
+from sphinx_dynamo.workspace.git import STATUS
 from sphinx_dynamo.workspace.git_log import READ_HISTORY
 lazy from sphinx_dynamo.catalog.checks.entries import check_catalogs
 
@@ -31,8 +32,8 @@ _FEWEST_FILES = 300
 def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> None:
     """`on_file` is called after each file that this process reads."""
     if (git := docs.project.disk.git) and git.head:
-        git.start_long(*READ_HISTORY)
-        git.start_long(*SEARCH_TRACKED)
+        for command in (READ_HISTORY, SEARCH_TRACKED, STATUS):
+            git.start_long(*command)
     pages = [source for adapter in docs.adapters for source in site_sources(docs, adapter)]
     for page in takewhile(lambda _: git and git.is_running(*READ_HISTORY), pages):
         page.adapter.site_index().read(page)  # the rules would wait for the history
@@ -43,6 +44,7 @@ def prefetch(docs: Docs, cache_file: CacheFile, on_file: Callable[[], None]) -> 
         _read(docs, pages[1:], on_file)
         _read(docs, other_sources(docs), on_file)
         return
+    docs.project.disk.unstaged_files()  # both processes need git's status
     outside = [f for f in files if not any(paths.is_under(f, root) for root in roots)]
     sources, half = [Source(docs.host.adapter, file) for file in outside], len(files) // 2
     receiver, sender = multiprocessing.Pipe(duplex=False)

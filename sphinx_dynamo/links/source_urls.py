@@ -13,7 +13,7 @@ from sphinx_dynamo.parsing.past import is_release_record
 from sphinx_dynamo.project import is_fixture
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.workspace.cache import stored
-from sphinx_dynamo.workspace.search import found_lines, line_search, unstaged_files
+from sphinx_dynamo.workspace.search import found_lines, line_search
 from sphinx_dynamo.workspace.tree import Tree
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 
@@ -73,7 +73,7 @@ def _search_index(tree: WorkingTree) -> tuple[str, _Urls]:
     changed = {row.partition("\t")[2] for row in differing}
     if not old_rows or ".gitattributes" in map(paths.name, changed) or _are_many(changed):
         # The disk is several times as quick to search as git's compressed objects.
-        urls, changed = _search(tree, SEARCH_TRACKED), unstaged_files(tree)
+        urls, changed = _search(tree, SEARCH_TRACKED), tree.unstaged_files()
     urls = {file: own for file, own in urls.items() if file not in changed}
     if changed:
         among = () if _are_many(changed) else (f":(literal){file}" for file in changed)

@@ -18,6 +18,7 @@ _REMOTE_BRANCHES = (
     "refs/remotes",
 )
 _LOOKUPS_BEFORE_LISTING = 100
+STATUS = ("status", "--porcelain", "-uno", "-z", "--no-renames", "--ignore-submodules")
 LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
 
 
@@ -125,6 +126,18 @@ class Git(GitRunner):
         """By name, such as `origin/main`: the commit and, for a HEAD, the branch that it names."""
         rows = (row.split(" ") for row in (self.ask(*_REMOTE_BRANCHES) or "").split("\n") if row)
         return {name: (commit, target) for name, commit, target in rows}
+
+    @cached_property
+    def status(self) -> dict[str, str] | None:
+        """Git's two letters for each tracked file that differs from HEAD: staged, and on disk.
+
+        Unlike `diff-index`, this compares the contents of files that were only copied.
+        """
+        rows = self.ask(*STATUS)
+        return None if rows is None else {row[3:]: row[:2] for row in rows.split("\0") if row}
+
+    def forget_status(self) -> None:
+        vars(self).pop("status", None)
 
     @cached_property
     def shallow_ends(self) -> str:

@@ -25,12 +25,6 @@ def line_search(text: str, skipped: tuple[str, ...], *options: str) -> tuple[str
     return *_GREP, *_PLAIN_LINES, *options, "-e", text, "--", *others
 
 
-def unstaged_files(tree: WorkingTree) -> set[str]:
-    """The tracked files that may differ from what is staged."""
-    options = ("-c", "core.preloadIndex=false", "diff-files", "-z", "--ignore-submodules")
-    return set(((tree.git and tree.git.ask(*options, "--name-only")) or "").split("\0")[:-1])
-
-
 def found_lines(tree: WorkingTree, search: tuple[str, ...]) -> list[tuple[str, str]]:
     """Each (file, line) that a `line_search` finds."""
     rows = tree.git and tree.git.ask(*search)

@@ -54,6 +54,8 @@ class WorkingTree(Tree):
 
     def refresh_files(self) -> None:
         """Notice changed contents, and new files that git does not list, without asking git."""
+        if self.git:
+            self.git.forget_status()
         facts = (WorkingTree.stamp, WorkingTree._unlisted_kind, WorkingTree.files_on_disk)
         names = [key_of(function)[0] for function in facts]
         self.cache.refresh(key for key in self.cache.entries.keys if key[0] in names)
@@ -62,6 +64,8 @@ class WorkingTree(Tree):
         """Read `text` in place of a file's content; with None, read the disk again."""
         if text is None:
             self._unsaved.pop(path, None)
+            if self.git:
+                self.git.forget_status()  # the file may have been saved
         else:
             self._unsaved[path] = text.encode(errors="replace")
         self.cache.refresh([key_of(WorkingTree.stamp, self, path), key_of(_unsaved_files, self)])
@@ -95,15 +99,19 @@ class WorkingTree(Tree):
         """The files that may differ from a commit's. Only the list of files is tracked."""
         self.listing()
         git, options = self.git, ("-z", "--no-renames", "--ignore-submodules")
-        # Unlike `diff-index`, `status` compares the contents of files that were only copied.
-        status = git.ask("status", "--porcelain", "-uno", *options) if git else None
+        status = git.status if git else None
         committed: str | None = ""
         if git and commit != git.head:
             committed = git.ask("diff-tree", "-r", "--name-only", *options, commit, "HEAD", "--")
         if status is None or committed is None:  # a partial clone may lack the commit's folders
             return sorted(self.files)
-        named = [*(row[3:] for row in status.split("\0")), *committed.split("\0")]
+        named = [*status, *committed.split("\0")]
         return sorted({*filter(None, named), *self.untracked, *_unsaved_files(self)})
+
+    def unstaged_files(self) -> set[str]:
+        """The tracked files that may differ from what is staged."""
+        status = self.git.status if self.git else {}
+        return set(self.files) if status is None else {f for f in status if status[f][1] != " "}
 
     def absolute(self, path: str) -> str:
         """The location on disk of a repository path."""
