@@ -19,6 +19,7 @@ from sphinx_dynamo.model.site_index import Origin, SiteIndex, label_key
 from sphinx_dynamo.model.spelling import nearest
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.workspace.cache import query
 from sphinx_dynamo.workspace.tree import Tree
 
 _MANY = 12
@@ -45,10 +46,15 @@ def unless(unknown: Unknown, outcome: Outcome) -> Outcome:
 
 def is_tooltip(tree: Tree, link: Link, origin: Origin) -> bool:
     """Whether All Contributors wrote a link, to nowhere, only to give an emoji a title."""
+    return link.target in _tooltips(tree, origin.file)
+
+
+@query
+def _tooltips(tree: Tree, file: str) -> set[str]:
     with contextlib.suppress(InputError):
-        table = tree.read_bytes(origin.file).partition(b"ALL-CONTRIBUTORS-LIST:START")[2]
-        return link.target.startswith("#") and f'href="{link.target}" title='.encode() in table
-    return False
+        table = tree.read_text(file).partition("ALL-CONTRIBUTORS-LIST:START")[2]
+        return set(re.findall(r'href="(#[^"]*)" title=', table))
+    return set()
 
 
 def local_path(project: Project, link: Link, address: Address, origin: Origin) -> Outcome | None:

@@ -149,17 +149,17 @@ def test_a_worktree_a_submodule_and_a_partial_clone(repo, tmp_path):
     ).commit()
     repo.git("mv", "a.md", "b.md")
     repo.commit()
-    assert [(f["target"], f["fix"]) for f in repo.check()] == [("m/no.md", None), ("a.md", "b.md")]
+    expected = [("m/lib.md#lib", None), ("m/no.md", None), ("a.md", "b.md")]
+    assert [(f["target"], f["fix"]) for f in repo.check()] == expected
 
     repo.git("worktree", "add", "--quiet", str(tmp_path / "tree"))
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git(
         "clone", "--quiet", "--filter=blob:none", repo.root.as_uri(), str(tmp_path / "partial")
     )
-    for copy in ("tree", "partial"):  # neither has the submodule's files
-        assert [(f["target"], f["fix"]) for f in Repo(tmp_path / copy).check()] == [
-            ("a.md", "b.md")
-        ]
+    # Neither has the submodule's files. Only the worktree is on GitHub, which would not show them.
+    for copy, own in (("tree", expected), ("partial", expected[-1:])):
+        assert [(f["target"], f["fix"]) for f in Repo(tmp_path / copy).check()] == own
 
 
 def test_a_commit_lacks_the_files_that_are_not_staged(repo):
