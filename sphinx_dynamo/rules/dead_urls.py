@@ -66,8 +66,7 @@ def _in_submodule(docs: Docs, github: Hosting, resolved: Resolved) -> Finding | 
     is_on_host = github.own_prefix(link.target) or origin.site == docs.host
     if not (folder and git and is_on_host) or link.tentative:
         return None
-    project.disk.stamp(".gitmodules")  # git reads it for the fix
-    other, inside = submodule_hosting(git, folder, github), path[len(folder) + 1 :]
+    other, inside = submodule_hosting(project.disk, folder, github), path[len(folder) + 1 :]
     tail = outcome.address.tail if outcome.address else ""
     fix = (other.file_url(inside, ref="HEAD") if inside else other.url) + tail if other else None
     message = f"{link.target} leads into the submodule {folder}, which GitHub does not show there"

@@ -4,7 +4,9 @@ from urllib.parse import urljoin
 
 from sphinx_dynamo.model.hosting import Forge, Hosting, forge_of, web_address
 from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.workspace.cache import stored
 from sphinx_dynamo.workspace.git import Git
+from sphinx_dynamo.workspace.working_tree import WorkingTree
 
 
 def find_hosting(git: Git | None, settings: Settings) -> Hosting | None:
@@ -35,8 +37,13 @@ def _local_default_branch(git: Git) -> str:
     return names.split()[0] if names else "main"
 
 
-def submodule_hosting(git: Git, folder: str, parent: Hosting | None) -> Hosting | None:
+@stored
+def submodule_hosting(tree: WorkingTree, folder: str, parent: Hosting | None) -> Hosting | None:
     """Where readers find a submodule, at the commit that the repository pins."""
+    if (git := tree.git) is None:
+        return None
+    tree.stamp(".gitmodules")  # git reads this file and the index
+    tree.listing()
     rows = (git.ask("config", "--file", ".gitmodules", "--list", "-z") or "").split("\0")
     values = dict(row.partition("\n")[::2] for row in rows)
     key = next((k for k, v in values.items() if k.endswith(".path") and v == folder), "")

@@ -98,11 +98,12 @@ class WorkingTree(Tree):
     def differing_files(self, commit: str) -> list[str]:
         """The files that may differ from a commit's. Only the list of files is tracked."""
         self.listing()
-        git, options = self.git, ("-z", "--no-renames", "--ignore-submodules")
+        git = self.git
         status = git.status if git else None
         committed: str | None = ""
         if git and commit != git.head:
-            committed = git.ask("diff-tree", "-r", "--name-only", *options, commit, "HEAD", "--")
+            options = ("-r", "--name-only", "-z", "--no-renames", "--ignore-submodules")
+            committed = git.ask("diff-tree", *options, commit, "HEAD", "--")
         if status is None or committed is None:  # a partial clone may lack the commit's folders
             return sorted(self.files)
         named = [*status, *committed.split("\0")]

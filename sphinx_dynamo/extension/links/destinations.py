@@ -11,10 +11,9 @@ from sphinx_dynamo.links.outcome import ELSEWHERE, FILE, FOLDER, NAME, PAGE, Out
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME, Address, unescaped
 from sphinx_dynamo.model.document import CLICKABLE, ROLE_KINDS, Link, LinkKind
-from sphinx_dynamo.model.hosting import HOST_PAGE, Hosting
+from sphinx_dynamo.model.hosting import HOST_PAGE
 from sphinx_dynamo.model.site_index import Origin
 from sphinx_dynamo.sites.sphinx import outputs
-from sphinx_dynamo.workspace.cache import query
 from sphinx_dynamo.workspace.remotes import submodule_hosting
 
 _TEXT = Destination("text")
@@ -138,7 +137,7 @@ def _on_host(site: BuiltSite, path: str, outcome: Outcome) -> Destination:
     hosting, address = site.hosting, outcome.address
     submodule = next((f for f in site.tree.submodules if paths.is_under(path, f)), None)
     if submodule:
-        hosting = _submodule_hosting(site, submodule)
+        hosting = submodule_hosting(site.tree, submodule, hosting)
         path = path.removeprefix(submodule).lstrip("/")
     if hosting is None:
         return NO_ADDRESS
@@ -150,9 +149,3 @@ def _on_host(site: BuiltSite, path: str, outcome: Outcome) -> Destination:
         fragment=fragment if outcome.kind == ELSEWHERE else outcome.fragment,
     )
     return Destination("source", url)
-
-
-@query
-def _submodule_hosting(site: BuiltSite, folder: str) -> Hosting | None:
-    git = site.tree.git
-    return submodule_hosting(git, folder, site.hosting) if git else None
