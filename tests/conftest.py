@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from repos import Repo
 
+from sphinx_dynamo.workspace.cache_file import CacheFile
 from sphinx_dynamo.workspace.git import Git
 
 settings.register_profile(
@@ -23,6 +24,20 @@ def close_git(monkeypatch):
     yield
     for git in opened:
         git.close()
+
+
+@pytest.fixture(autouse=True)
+def caches_load_again(monkeypatch):
+    """Whatever a test stores in a cache file, the next run must be able to read."""
+    export = CacheFile.export
+
+    def export_and_load(cache_file):
+        content = export(cache_file)
+        for packed in cache_file.unpack(content).packed.values():
+            cache_file.unpack(packed)
+        return content
+
+    monkeypatch.setattr(CacheFile, "export", export_and_load)
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import re
 from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
 lazy from urllib.parse import quote, unquote
 
 from sphinx_dynamo.model import paths
@@ -57,6 +59,7 @@ def web_address(remote: str) -> str | None:
     return None if is_alias else f"https://{host}/{project}"
 
 
+@cache
 def forge_of(url: str) -> Forge | None:
     """What serves a web address; None for a host whose URLs to files we cannot make.
 
@@ -74,20 +77,32 @@ def forge_of(url: str) -> Forge | None:
     return Forge.GITEA if re.search("codeberg|gitea|forgejo", host) else Forge.GITHUB
 
 
-class Hosting:
-    def __init__(self, url: str, ref: str, branch: str) -> None:
-        """Links made here point at `ref`; URLs to `branch` mean the working tree."""
-        self.url, self.ref, self.branch = url, ref, branch
-        self.forge = forge_of(url)
-        self.is_gitlab = self.forge is Forge.GITLAB
-        host, _, project = url.partition("://")[2].partition("/")
-        views = "(?:/-)?/(?:blob|tree|raw|edit|src)(?:/branch)?"
-        roots = [rf"(?:www\.)?{re.escape(host)}/{re.escape(project)}{views}"]
-        if host == "github.com":
-            roots.append(rf"raw\.githubusercontent\.com/{re.escape(project)}")
-        self._own_url = re.compile(
-            rf"(?i:https?://(?:{'|'.join(roots)}))/(?:HEAD|(?:refs/heads/)?{re.escape(branch)})/"
-        )
+@cache
+def _own_url(url: str, branch: str) -> re.Pattern[str]:
+    host, _, project = url.partition("://")[2].partition("/")
+    views = "(?:/-)?/(?:blob|tree|raw|edit|src)(?:/branch)?"
+    roots = [rf"(?:www\.)?{re.escape(host)}/{re.escape(project)}{views}"]
+    if host == "github.com":
+        roots.append(rf"raw\.githubusercontent\.com/{re.escape(project)}")
+    return re.compile(
+        rf"(?i:https?://(?:{'|'.join(roots)}))/(?:HEAD|(?:refs/heads/)?{re.escape(branch)})/"
+    )
+
+
+class Hosting(NamedTuple):
+    """Links made here point at `ref`; URLs to `branch` mean the working tree."""
+
+    url: str
+    ref: str
+    branch: str
+
+    @property
+    def forge(self) -> Forge | None:
+        return forge_of(self.url)
+
+    @property
+    def is_gitlab(self) -> bool:
+        return self.forge is Forge.GITLAB
 
     def file_url(
         self,
@@ -125,7 +140,7 @@ class Hosting:
 
     def own_prefix(self, url: str) -> str | None:
         """The part of `url` before the path, if it names a file on the default branch."""
-        match = self._own_url.match(url)
+        match = _own_url(self.url, self.branch).match(url)
         return match and match[0]
 
     def bare_path(self, url: str) -> str | None:
