@@ -1,5 +1,6 @@
 """Applies the settings to findings: levels, ignored findings and excluded files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 lazy from fnmatch import fnmatchcase
 
@@ -28,36 +29,41 @@ def apply_settings(findings: Iterable[Finding], settings: Settings) -> list[Find
             # A link in a file that two pages show is one fault, whatever each says of it.
             about = finding.target if rule.startswith("link-") else finding.message
             kept.setdefault((path, line, column, rule, about), finding)
-    merged = _with_doubts_merged([kept[key] for key in sorted(kept)])
+    merged = sorted(_with_doubts_merged([kept[key] for key in sorted(kept)]), key=_order)
     return [finding._replace(level=_level(finding, settings)) for finding in merged]
 
 
+def _order(finding: Finding) -> tuple[str, int, int, str]:
+    return finding.path, finding.line, finding.column, finding.rule
+
+
 def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
-    """The links into one place that a publishing step may fill become one warning."""
-    groups: dict[str, list[Finding]] = {}
+    """The findings about one place that a publishing step may fill become one warning."""
+    doubts = [finding.doubt for finding in findings if finding.doubt]
+    targets = defaultdict[str, set[str]](set)
     for finding in findings:
         if finding.doubt:
-            groups.setdefault(finding.doubt.place, []).append(finding)
-    targets = {
-        place: len({paths.name(f.target.partition("#")[0]) for f in own})
-        for place, own in groups.items()
-    }
+            name = paths.name(finding.target.partition("#")[0].rstrip("/")) or finding.path
+            targets[finding.doubt.place].add(name)
+    holding = dict.fromkeys(d for d in doubts if len(targets[d.place]) >= d.fewest_targets)
+    by_target = {doubt.target: doubt for doubt in holding if doubt.target}
+    groups = defaultdict[str, list[Finding]](list)
     for finding in findings:
         doubt = finding.doubt
-        if doubt is None or targets[doubt.place] < doubt.fewest_targets:
+        if doubt := doubt and (doubt if doubt in holding else by_target.get(doubt.target)):
+            groups[doubt.place].append(finding._replace(doubt=doubt))
+        else:
             yield finding._replace(doubt=None)
-        elif finding is groups[doubt.place][0]:
-            others = len(groups[doubt.place]) - 1
-            message = finding.message.partition("; ")[0]
-            if others:
-                message += f", like {count_of(others, 'more link')} into {doubt.place}"
-            yield Finding(
-                *finding[:4],
-                f"{message}; {doubt.reason}",
-                finding.target,
-                level=WARNING,
-                end=finding.end,
-            )
+    yield from (_one_warning(first, len(others)) for first, *others in groups.values())
+
+
+def _one_warning(first: Finding, others: int) -> Finding:
+    assert first.doubt
+    message, (noun, _, where) = first.message.partition("; ")[0], first.doubt.others.partition(" ")
+    if others:
+        message += f", like {count_of(others, f'more {noun}')} {where} {first.doubt.place}"
+    message += f"; {first.doubt.reason}"
+    return Finding(*first[:4], message, first.target, level=WARNING, end=first.end)
 
 
 def _level(finding: Finding, settings: Settings) -> str:

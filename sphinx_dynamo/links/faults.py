@@ -101,7 +101,7 @@ def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Out
     """A warning for a name that another project could have, but that echoes one of this site."""
     words, message = re.findall(r"[^\W_]+", name.lower()), f"no page has the label {name}"
     start, colon, _ = name.lower().rstrip(":").partition(":")
-    if colon and not any(own.startswith(start + colon) for own in site.labels):
+    if colon and "/" not in start and not any(own.startswith(start + colon) for own in site.labels):
         return None
     variants, titled = (sign.join(words) for sign in "-_."), site.headings.get("-".join(words), ())
     near = next(filter(site.label, variants), None)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sphinx_dynamo.links import doubts
 from sphinx_dynamo.links.faults import local_path, no_label, unless, unresolved_name
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
@@ -32,7 +33,6 @@ from sphinx_dynamo.sites.pages import generated_file
 
 _HOST = re.compile(r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?:com|org|net|io)/")
 _PLACEHOLDER = Unlikely("it may stand for a link that the reader fills in")
-_ANOTHER_SITE = Unlikely("it may be written for a site that another tool builds")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
 
 
@@ -86,30 +86,27 @@ class _MissingTarget(NamedTuple):
             return LEFT_ALONE
         if local := local_path(self.docs.project, self.link, self.address, self.origin):
             return local
-        doubt = None if unpublished else self._doubt()
-        if repair and self._is_for_another_site(repair):
-            outcome = self._repaired(repair._replace(certain=False), None) or self._fault(
-                None, None
-            )
-            return unless(_ANOTHER_SITE, outcome)
+        doubt = None if unpublished else self._doubt() or self._unseen_step(repair)
         if repair and not (doubt and doubt.fewest_targets == 1):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
         outcome = self._redirected_away() or self._fault(unpublished, doubt)
         return unless(_PLACEHOLDER, outcome) if self._may_be_placeholder() else outcome
 
-    def _is_for_another_site(self, repair: Repair) -> bool:
-        """Whether a link outside our sites would work as a URL, once some folder is published."""
-        path, is_readme = (
-            self.address.path,
-            paths.name(self.origin.file).lower().startswith("readme."),
-        )
-        if self.origin.site != self.docs.host or is_readme or repair.is_move or "://" in path:
-            return False
-        is_rooted = path.startswith("/") and repair.target.endswith(path)
-        return is_rooted or (path.endswith(".html") and not repair.target.endswith(".html"))
-
     def _doubt(self) -> Doubt | None:
         return self.site.syntax.doubt(self.address, self.prefix, self.files)
+
+    def _unseen_step(self, repair: Repair | None) -> Doubt | None:
+        """Why a target that git never saw may exist for readers all the same."""
+        docs, files = self.docs, self.files
+        if self.prefix or (repair and repair.is_move) or self._was_deleted():
+            return None
+        if self.origin.site == docs.host:
+            if self._may_be_placeholder():
+                return None
+            return doubts.other_generator(docs, self.address, self.origin, repair)
+        if repair and paths.parent(repair.target) in map(paths.parent, files):
+            return None  # a mistyped name
+        return doubts.generated_target(docs, self.site, self.link, self.origin, files)
 
     def _may_be_placeholder(self) -> bool:
         """Whether the link is like `[text](url)`, in a file that no build reads."""
@@ -208,7 +205,9 @@ class _MissingTarget(NamedTuple):
         if repair.is_move and finding.rule == "link-missing":
             finding = finding._replace(rule="link-moved")
         if repair.certain:
-            return Outcome(NOWHERE, repair.target, finding=finding)
+            # Another site's URLs are told by their number, though each fits a file.
+            doubt = doubt if self.origin.site == self.docs.host else None
+            return Outcome(NOWHERE, repair.target, finding=finding._replace(doubt=doubt))
         return Outcome(NOWHERE, finding=finding._replace(doubt=doubt))
 
     def _spell(self, repair: Repair) -> str | None:

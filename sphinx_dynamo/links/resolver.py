@@ -17,7 +17,7 @@ from sphinx_dynamo.model.addresses import SCHEME, URL_KINDS, Route
 from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import WARNING
 from sphinx_dynamo.model.hosting import HOST_PAGE, Hosting
-from sphinx_dynamo.model.site_index import Origin
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.sites.docs import Docs
 
@@ -141,6 +141,13 @@ class _Resolution(Lookup):
             return self._on_repository_page(hosting, url) if hosting else LEFT_ALONE
         # The longest address wins, as one site may lie inside another.
         prefix, site = max(owners, key=lambda owner: len(owner[0]))
+        outcome = self._on_site(site, prefix)
+        unknown = outcome.finding and site.syntax.unsure_prefix(prefix)
+        if unknown and outcome.finding and outcome.finding.doubt:
+            return Outcome(ELSEWHERE, unknown=unknown)  # twice in doubt is not worth a warning
+        return faults.unless(unknown, outcome) if unknown else outcome
+
+    def _on_site(self, site: SiteIndex, prefix: str) -> Outcome:
         routes = site.syntax.url_routes(prefix, self.parse().path)
         for route in routes:
             for path in route.candidates(self.address.path):

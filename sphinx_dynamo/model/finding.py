@@ -58,6 +58,10 @@ class Doubt(NamedTuple):
     """The rest of the warning: why we think so, and how to declare the place."""
     fewest_targets: int = 1
     """How many different targets must be missing there. Fewer are errors."""
+    target: str = ""
+    """The missing file, without its suffix. Once one link to it is in doubt, all are."""
+    others: str = "link into"
+    """How the warning counts the rest: `like 2 more links into docs/api`."""
 
 
 class Unchecked(NamedTuple):

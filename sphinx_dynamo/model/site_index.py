@@ -141,6 +141,8 @@ class Unknowns(NamedTuple):
     """Whether something that is not read here may list a page."""
     references: Callable[[str], Unknown | None] = _nothing
     """Whether references that are not read here may lead to a page."""
+    code: Callable[[], str] = str
+    """A clause that names code of the build which may write files, if there is any."""
     placeholders: Unknown | None = Unknown("something fills in part of the link")
     navigation: Unknown | None = None
     redirects: Unknown | None = None
@@ -174,6 +176,10 @@ class LinkSyntax:
 
     def own_prefix(self, url: str) -> str | None:
         """The start of `url`, if that is this site's own address."""
+        return None
+
+    def unsure_prefix(self, prefix: str) -> Unknown | None:
+        """Why an address from `own_prefix` may not be this site's after all."""
         return None
 
     def url_routes(self, prefix: str, path: str) -> list[Route]:

@@ -12,6 +12,7 @@ from sphinx_dynamo.model.site_index import SiteIndex
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.rules.registry import Result, declare, each_site
 from sphinx_dynamo.sites.docs import Docs
+lazy from sphinx_dynamo.links.doubts import unseen_entry
 lazy from sphinx_dynamo.links.toctree_lists import is_contents_only, sibling_entry, unlisted_globs
 lazy from sphinx_dynamo.parsing.yaml.editing import remove_lines
 
@@ -151,6 +152,7 @@ class _LostPages:
     def __init__(self, docs: Docs, site: SiteIndex, graph: SiteGraph) -> None:
         self._docs, self._site, self._graph = docs, site, graph
         self._parents, self._advised = graph.parents(), set[str]()
+        self._folders = set(map(paths.parent, graph.in_navigation))
 
     def unreachable(self, page: str) -> Finding:
         message = "no reader can reach this page; link to it, or list it in the navigation"
@@ -169,6 +171,7 @@ class _LostPages:
         finding = (
             Place(page).finding(ORPHAN, "")._replace(level=self._graph.navigation.orphan_level)
         )
+        finding = finding._replace(doubt=unseen_entry(self._docs, self._site, page, self._folders))
         if not is_linked and _is_readme(page) and not any(map(_is_readme, self._graph.listed)):
             finding = finding._replace(level=WARNING)  # here a README is for the repository's host
         if parents := self._parents.get(page):

@@ -24,7 +24,6 @@ _LARGEST_SCRIPT = 200_000
 _LONG_AGO = 10
 """In commits that deleted files."""
 _MANY_TARGETS = 3
-_MANY_ASSETS = 8
 _PAGE_SUFFIXES = (".md", ".rst", ".ipynb")
 
 
@@ -64,9 +63,7 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
     if not steps and (filled := _folder_without_pages(project, home, files, own)):
         name = paths.name(filled)
         return _declarable(filled, f"{own.names[name]} names {name}, so a build may fill it")
-    if not absent:
-        return _doubt_about_assets(home, files, own)
-    if steps or project.history.had_folder(absent[-1]):
+    if not absent or steps or project.history.had_folder(absent[-1]):
         return None
     folder, name = absent[-1], paths.name(absent[-1])
     for mentions in (own, shared):
@@ -76,15 +73,6 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
             )
     reason = "that folder was never in the repository, so a build may fill it"
     return _declarable(folder, reason)._replace(fewest_targets=_MANY_TARGETS)
-
-
-def _doubt_about_assets(home: str, files: list[str], own: _Mentions) -> Doubt | None:
-    """Many images are seldom missing by mistake from a folder that a script names."""
-    folder, name = paths.parent(files[0]), paths.name(paths.parent(files[0]))
-    if folder == home or name not in own.names or files[-1].endswith(_PAGE_SUFFIXES):
-        return None
-    reason = f"{own.names[name]} names {name}, so a build may add to it"
-    return _declarable(folder, reason)._replace(fewest_targets=_MANY_ASSETS)
 
 
 def _folder_without_pages(
@@ -127,7 +115,6 @@ def _declarable(place: str, reason: str) -> Doubt:
 
 @stored
 def _mentions(project: Project, home: str | None) -> _Mentions:
-    """Of the scripts in and beside a site's folder; with None, of those for the whole project."""
     found = _Mentions({}, set(), set())
     for script, text in _texts(project, home):
         for word in set(_WORD.findall(text)):
@@ -145,7 +132,7 @@ def _mentions(project: Project, home: str | None) -> _Mentions:
 def _texts(project: Project, home: str | None) -> list[tuple[str, str]]:
     """Each script, with its text."""
     texts = []
-    for script in _scripts(project, home):
+    for script in scripts_of(project, home):
         with contextlib.suppress(InputError):
             content = project.tree.read_bytes(script)
             text = content.decode(errors="replace") if len(content) <= _LARGEST_SCRIPT else ""
@@ -155,7 +142,9 @@ def _texts(project: Project, home: str | None) -> list[tuple[str, str]]:
 
 
 @stored
-def _scripts(project: Project, home: str | None) -> list[str]:
+def scripts_of(project: Project, home: str | None) -> list[str]:
+    """The scripts in and beside a site's folder; with None, those for the whole project."""
+
     def is_for_the_build(file: str) -> bool:
         folder = paths.parent(file)
         if home is None:

@@ -115,6 +115,7 @@ def test_github_shows_nothing_below_a_submodule(repo):
     repo.write({"docs/a.md": page}).commit()
     (repo.root / "lib").mkdir()
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'a' * 40},lib")
+    assert repo.check() == repo.check() != []  # the second run reads the cache
     repo.run("check", "--fix", "--unsafe-fixes")
     other = "https://github.com/acme/lib"
     assert (repo.root / "README.md").read_text() == f"[t]({other}/blob/HEAD/a.md#use)\n"

@@ -30,7 +30,7 @@ def web_addresses(site: SphinxSources) -> list[WebAddress]:
     if site.base_url:
         found.append(WebAddress(_start(site.base_url)))
     elif len(site.project.discover("conf.py", "docs.yml")) == 1:
-        name, url = _project_metadata(tree)
+        name, url = project_metadata(tree)
         hosting = site.project.hosting
         if url and not (hosting and _start(url).startswith(_start(hosting.url))):
             found.append(WebAddress(_start(_VERSION_AND_PAGE.sub("", url, 1)), "pyproject.toml"))
@@ -66,7 +66,7 @@ def _start(url: str) -> str:
     return url.partition("://")[2].removeprefix("www.").rstrip("/") + "/"
 
 
-def _project_metadata(tree: Tree) -> tuple[str, str]:
+def project_metadata(tree: Tree) -> tuple[str, str]:
     """The project's name and the URL of its documentation, where `pyproject.toml` has them."""
     if tree.kind("pyproject.toml") == "file":
         with contextlib.suppress(

@@ -15,6 +15,7 @@ from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.sites.sphinx import outputs
 from sphinx_dynamo.sites.sphinx.addresses import address_of, read_the_docs_file
 from sphinx_dynamo.sites.sphinx.external_toc import toc_file
+from sphinx_dynamo.sites.sphinx.likely_addresses import likely_prefix
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.sites.sphinx.unknowns import lists_generated_pages
 
@@ -55,14 +56,20 @@ class SphinxSyntax(LinkSyntax):
 
     def own_prefix(self, url: str) -> str | None:
         found = address_of(self._site, url)
-        return found and found[0]
+        prefixes = (found and found[0], likely_prefix(self._site, url))
+        return max(filter(None, prefixes), key=len, default=None)
+
+    def unsure_prefix(self, prefix: str) -> Unknown | None:
+        found = address_of(self._site, prefix)
+        is_stated = found and found[0] == prefix
+        return None if is_stated else Unknown(f"{prefix} may be another site", "html_baseurl")
 
     def doubt(self, address: Address, prefix: str, files: Sequence[str]) -> Doubt | None:
         site, history = self._site, self._site.project.history
         found = address_of(site, prefix) if prefix else None
         if prefix and any(history.last_deleted(file) is not None for file in files):
             return None
-        if found and found[1].stated_in:
+        if found and found[0] == prefix and found[1].stated_in:
             reason = f"{found[1].stated_in} points to this site there, but the host may serve more"
             return Doubt(address.path, reason)
         top, slash, rest = address.path[len(prefix) :].partition("/")

@@ -163,6 +163,8 @@ def source_dialects(conf: Conf) -> dict[str, str | None]:
         parsers.setdefault(".ipynb", None)
         for setting in _NOTEBOOK_FORMATS:
             parsers |= dict.fromkeys(map(str, conf.get(setting, dict, {})), "notebook")
+    if conf.has_extension("nbsphinx_link"):
+        parsers.setdefault(".nblink", "notebook")
     return {suffix: _dialect(suffix, parser) for suffix, parser in parsers.items()}
 
 

@@ -13,6 +13,7 @@ from sphinx_dynamo.sites.includes import includes
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.sphinx import docstrings
 from sphinx_dynamo.sites.sphinx.anchors import page_outline, unseen_ids
+from sphinx_dynamo.sites.sphinx.build_steps import is_standard, unread_code
 from sphinx_dynamo.sites.sphinx.outputs import INDEXES, generated_path, writes_pages
 from sphinx_dynamo.sites.sphinx.sources import (
     PAGE_SETTINGS,
@@ -40,6 +41,7 @@ def unknowns(site: SphinxSources) -> Unknowns:
         name=partial(_unseen_name, site),
         listing=partial(_unseen_listing, site),
         references=partial(unseen_ids, site),
+        code=partial(unread_code, site),
         navigation=_computed(site, *_NAVIGATION_SETTINGS),
         redirects=_computed(site, *_REDIRECT_SETTINGS),
         policy=_computed(site, *(name for name in _POLICY_SETTINGS if name in conf.unknown)),
@@ -114,7 +116,7 @@ def _unseen_label(site: SphinxSources, label: str) -> Unknown | None:
         return computed
     # Sphinx's own extensions take their labels from docstrings alone, and those can be read.
     has_own_code = "setup" in conf.functions or not all(
-        map(_is_standard, conf.strings("extensions"))
+        map(is_standard, conf.strings("extensions"))
     )
     if lists_generated_pages(site) and not conf.has_extension("sphinx.ext.autosummary"):
         return Unknown("it may be a label of a generated page")
@@ -130,14 +132,6 @@ def _unseen_label(site: SphinxSources, label: str) -> Unknown | None:
         Unknown("it is a label in a docstring")
         if label_key(label) in docstrings.labels(site)
         else None
-    )
-
-
-def _is_standard(extension: str) -> bool:
-    return extension.startswith("sphinx.") or extension in (
-        "sphinx_dynamo",
-        "myst_parser",
-        "sphinx_design",
     )
 
 

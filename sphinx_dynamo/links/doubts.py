@@ -1,0 +1,98 @@
+"""Tells a fault from a gap in what we know, where git has never seen the target.
+
+People break links one at a time, and mend what Sphinx warns of. So a site that has been published
+with a missing entry, or with many links that fail in one way, more likely has a step that we
+cannot see.
+"""
+
+import contextlib
+from collections.abc import Sequence
+
+from sphinx_dynamo.links.repairs import Repair
+from sphinx_dynamo.model import paths
+from sphinx_dynamo.model.addresses import Address
+from sphinx_dynamo.model.document import READ_KINDS, Link, LinkKind
+from sphinx_dynamo.model.finding import Doubt, InputError
+from sphinx_dynamo.model.site_index import Origin, SiteIndex
+from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
+from sphinx_dynamo.sites.docs import Docs
+from sphinx_dynamo.sites.published import base_if_any
+from sphinx_dynamo.workspace.cache import query
+from sphinx_dynamo.workspace.history import head
+from sphinx_dynamo.workspace.tree import Tree
+
+_MANY_LINKS = 8
+_MANY_PAGES = 3
+_NEEDED_TO_BUILD = (LinkKind.TOCTREE, *READ_KINDS)
+
+
+def generated_target(
+    docs: Docs, site: SiteIndex, link: Link, origin: Origin, files: Sequence[str]
+) -> Doubt | None:
+    """Whether the site's own build may make a target. `files` are those that it could be."""
+    code = files and site.unknown.code()
+    if not code or link.target.encode() not in _published_text(docs, site, origin.file):
+        return None
+    file = paths.without_suffix(files[0])
+    folder, is_needed = paths.parent(file), link.kind in _NEEDED_TO_BUILD
+    reason = (
+        f"git has no trace of it, and {code}, so a build may make it; "
+        "if so, add it to the setting generated"
+    )
+    place = file if folder == site.root and is_needed else folder
+    return Doubt(place, reason, 1 if is_needed else _MANY_LINKS, file)
+
+
+def unseen_entry(docs: Docs, site: SiteIndex, page: str, listed_folders: set[str]) -> Doubt | None:
+    """Whether the site's own build may list a page that no toctree does."""
+    code, folder = site.unknown.code(), paths.parent(page)
+    if not code or folder in listed_folders or not _published_text(docs, site, page):
+        return None
+    reason = (
+        f"no page there is listed, and {code}, so a build may list that folder; "
+        "if so, add it to the setting unlisted"
+    )
+    return Doubt(folder, reason, _MANY_PAGES, others="page in")
+
+
+def other_generator(
+    docs: Docs, address: Address, origin: Origin, repair: Repair | None
+) -> Doubt | None:
+    """Whether a link outside our sites may be a URL of a site that another tool builds."""
+    path, tree = address.path, docs.project.tree
+    top, slash, _ = origin.file.partition("/")
+    if "://" in path or not slash or paths.name(origin.file).lower().startswith("readme."):
+        return None
+    first = path.lstrip("/").partition("/")[0]
+    has_other_root = path.startswith("/") and not (
+        tree.kind(first) or docs.project.history.had_folder(first)
+    )
+    is_page_url = path.endswith(".html")
+    if not (is_page_url or has_other_root or path.endswith("/") or not paths.suffix(path)):
+        return None
+    fits_other_root = has_other_root and repair and repair.target.endswith(path)
+    is_likely = is_page_url or fits_other_root or _has_front_matter(tree, origin.file)
+    reason = (
+        "it is written as a URL, perhaps for a site that another tool builds; "
+        "if so, add that site's folder to the setting exclude"
+    )
+    return Doubt(f"{top}/", reason, 1 if is_likely else _MANY_LINKS, others="link in")
+
+
+@query
+def _has_front_matter(tree: Tree, file: str) -> bool:
+    with contextlib.suppress(InputError):
+        return FRONT_MATTER.match(tree.read_bytes(file)) is not None
+    return False
+
+
+def _published_text(docs: Docs, site: SiteIndex, file: str) -> bytes:
+    """A file as the published branch has it. A shallow clone of a change cannot tell."""
+    history, (commit, shallow_ends) = docs.project.history, head(docs.project.disk)
+    base = base_if_any(docs, site) or (not shallow_ends and commit)
+    if not base:
+        return b""
+    text = history.blob(base, file)
+    for earlier, _, _ in () if text else history.earlier_paths(file):
+        text = text or history.blob(base, earlier)
+    return text
