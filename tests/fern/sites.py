@@ -116,3 +116,152 @@ fern/b.mdx /model-router/own navigation
 fern/c.mdx /planner/v-3/intro navigation
 fern/d.mdx /planner/v-3/own navigation
 """
+
+REPLY = "responses: {'200': {description: OK}}"
+BODY = "requestBody: {content: {application/json: {schema: {type: object}}}}"
+JSON_REPLY = "{description: OK, content: {application/json: {schema: {type: object}}}}"
+OPENAPI = "openapi: 3.1.0\ninfo: {title: T, version: '1'}\n"
+
+
+def operations(*rows):
+    """An OpenAPI file. Each row has a method, a path and fields."""
+    lines = (f"  '{path}': {{{method}: {{{fields}, {REPLY}}}}}\n" for method, path, fields in rows)
+    return f"{OPENAPI}paths:\n{''.join(lines)}"
+
+
+APIS = {
+    "fern/fern.config.json": CONFIG,
+    "fern/docs.yml": """
+        instances: [{url: acme.docs.buildwithfern.com}]
+        navigation:
+          - {page: Home, path: home.mdx}
+          - {api: Names, api-name: names, flattened: true}
+          - api: Shop
+            api-name: shop
+            layout:
+              - section: Buying
+                referenced-packages: [orders]
+                contents:
+                  - endpoint: POST /carts
+                    slug: new-cart
+                  - GET /carts/{id}
+                  - {page: Help, path: help.mdx}
+              - section: Hidden away
+                skip-slug: true
+                contents: [stock]
+              - admin.users:
+                  contents: [ban, {page: Roles, path: roles.mdx}]
+              - refunds: {slug: money-back}
+              - coupons: {skip-slug: true}
+          - {api: Live, api-name: live}
+          - {api: Defined, api-name: defined, skip-slug: true}
+        """,
+    **pages("home.mdx", "help.mdx", "roles.mdx"),
+    "fern/apis/names/generators.yml": """
+        api:
+          specs:
+            - {openapi: main.yml, overrides: overrides.yml}
+            - {openapi: extra.json, namespace: Beta}
+            - {openapi: own.yml}
+        """,
+    "fern/apis/names/main.yml": operations(
+        ("get", "/a", "operationId: listPets, tags: [Pet Store, other], summary: Show all"),
+        ("get", "/b", "operationId: petsFind, tags: [pets]"),
+        ("get", "/c", "operationId: Pets_getOne, tags: [pets]"),
+        ("get", "/d", "operationId: petsGetV2, tags: [pets]"),
+        ("get", "/e", "operationId: health, tags: [Health]"),
+        ("get", "/f", "summary: Feed a pet, tags: [pets]"),
+        ("put", "/g/{id}", "tags: [pets]"),
+        ("get", "/h", "operationId: v1.ping"),
+        ("get", "/i", "operationId: old, tags: [pets]"),
+        ("get", "/j", "operationId: secret, x-fern-ignore: true"),
+        ("get", "/k", "operationId: loose, tags: [pets], x-fern-sdk-group-name: unused"),
+        ("get", "/l", "tags: [pets], x-fern-sdk-method-name: alone"),
+        ("get", "/items/{id}", "operationId: read_item_items__id__get, tags: [pets]"),
+        ("get", "/m", "operationId: plan, tags: [A B C / Plans]"),
+    )
+    + f"""  /n: {{$ref: 'parts/n.yml'}}
+  /o:
+    post:
+      operationId: chat
+      {BODY}
+      responses: {{'200': {JSON_REPLY}}}
+      x-fern-streaming:
+        stream-condition: $request.stream
+        response: {{type: object}}
+        response-stream: {{type: object}}
+webhooks:
+  petBorn: {{post: {{tags: [events], {BODY}}}}}
+""",
+    "fern/apis/names/parts/n.yml": f"get: {{operationId: fromAfar, {REPLY}}}\n",
+    "fern/apis/names/overrides.yml": """
+        paths:
+          /i: {get: {x-fern-sdk-group-name: [zoo, bigCats], x-fern-sdk-method-name: renamed}}
+        """,
+    "fern/apis/names/extra.json": """
+        {"openapi": "3.0.0", "info": {"title": "T", "version": "1"}, "paths": {"/x": {"get":
+          {"operationId": "try", "tags": ["labs"], "responses": {"200": {"description": "OK"}}}}}}
+        """,
+    "fern/apis/names/own.yml": operations(("get", "/y", "operationId: peek"))
+    + "x-fern-sdk-namespace: inner\n",
+    "fern/apis/shop/generators.yml": "api: {path: shop.yml}\n",
+    "fern/apis/shop/shop.yml": operations(
+        ("get", "/orders", "operationId: listOrders, tags: [orders]"),
+        ("post", "/carts", "operationId: create, tags: [carts]"),
+        ("get", "/carts/{id}", "operationId: show, tags: [carts]"),
+        ("delete", "/carts/all", "operationId: clear, tags: [carts]"),
+        ("get", "/stock", "operationId: count, tags: [stock]"),
+        ("post", "/ban", "x-fern-sdk-group-name: [admin, users], x-fern-sdk-method-name: ban"),
+        ("post", "/refunds", "operationId: ask, tags: [refunds]"),
+        ("post", "/coupons", "operationId: redeem, tags: [coupons]"),
+    ),
+    "fern/apis/live/generators.yml": "api: {specs: [{asyncapi: two.yml}, {asyncapi: three.yml}]}\n",
+    "fern/apis/live/two.yml": """
+        asyncapi: 2.6.0
+        info: {title: T, version: '1'}
+        channels:
+          /v1/listen:
+            x-fern-sdk-group-name: audio
+            publish: {message: {name: M, payload: {type: string}}}
+        """,
+    "fern/apis/live/three.yml": """
+        asyncapi: 3.0.0
+        info: {title: T, version: '1'}
+        channels:
+          talk:
+            address: /talk
+            x-fern-display-name: Talk Back
+            messages: {say: {payload: {type: string}}}
+        operations:
+          say:
+            action: send
+            channel: {$ref: '#/channels/talk'}
+            messages: [{$ref: '#/channels/talk/messages/say'}]
+        """,
+    "fern/apis/defined/generators.yml": "groups: {}\n",
+    "fern/apis/defined/definition/api.yml": "name: defined\n",
+    "fern/apis/defined/definition/__package__.yml": """
+        service: {auth: false, base-path: '', endpoints: {getStatus: {method: GET, path: /status}}}
+        """,
+    "fern/apis/defined/definition/films/shortFilms.yml": """
+        service: {auth: false, base-path: /films, endpoints: {rateOne: {method: POST, path: ''}}}
+        webhooks: {filmRated: {method: POST, payload: string}}
+        """,
+    "fern/apis/defined/definition/watch.yml": "channel: {path: /watch, auth: false}\n",
+}
+API_URLS = """
+/ /home
+/names /names/pet-store /names/pet-store/list-pets /names/pets /names/pets/find /names/pets/getone
+/names/pets/pets-get-v-2 /names/health /names/pets/feed-a-pet /names/pets/put-g-id /names/v-1-ping
+/names/zoo /names/zoo/big-cats /names/zoo/big-cats/renamed /names/pets/loose /names/alone
+/names/a-bc-plans /names/a-bc-plans/plan /names/from-afar /names/chat /names/chat-stream
+/names/events /names/events/pet-born /names/beta /names/beta/labs /names/beta/labs/try
+/names/inner /names/inner/peek /names/pets/read-item-items-id-get
+/shop /shop/buying /shop/buying/list-orders /shop/buying/new-cart /shop/buying/show
+/shop/buying/help /shop/carts /shop/carts/clear /shop/stock /shop/stock/count /shop/users
+/shop/users/ban /shop/users/roles /shop/money-back /shop/money-back/ask /shop/redeem
+/live /live/audio /live/audio/v-1-listen /live/talk /live/talk/talk-back
+/get-status /films /films/short-films /films/short-films/rate-one /films/short-films/film-rated
+/watch /watch/watch
+"""
+"""Every URL that Fern gives that site."""

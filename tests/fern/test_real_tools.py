@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from catalog.samples import CATALOG, HERON, edit
-from fern.sites import PRODUCTS, VERSIONED
+from fern.sites import API_URLS, APIS, PRODUCTS, VERSIONED
 from repos import Repo
 
 from sphinx_dynamo.model.addresses import unescaped
@@ -70,6 +70,41 @@ def test_the_slug_of_a_summary_moves_the_whole_api_reference(repo):
     })  # fmt: skip
     assert_same_urls(repo)
     assert '"api/pets/list"' in (repo.root.parent / "definition.json").read_text()
+    assert repo.check() == []
+
+
+def slugs(node):
+    if isinstance(node, dict):
+        if "slug" in node:
+            yield "/" + node["slug"]
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        yield from slugs(child)
+
+
+def test_fern_gives_endpoints_the_expected_urls(repo):
+    output = repo.root.parent / "definition.json"
+    fern(repo.write(APIS), "write-docs-definition", str(output))
+    assert set(slugs(json.loads(output.read_text())["config"]["root"])) == {*API_URLS.split()}
+
+
+def test_no_url_of_ferns_older_parser_is_called_dead(repo):
+    edit(
+        repo.write(APIS),
+        "fern/docs.yml",
+        "navigation:",
+        "experimental: {openapi-parser-v3: false}\nnavigation:",
+    )
+    fern(repo, "write-docs-definition", str(output := repo.root.parent / "definition.json"))
+    urls = set(slugs(json.loads(output.read_text())["config"]["root"]))
+    assert urls - {*API_URLS.split()}
+    assert repo.write({"fern/home.mdx": "".join(f"[t]({url})\n" for url in urls)}).check() == []
+
+
+def test_fern_uploads_the_file_of_an_iframe(repo):
+    repo.write(PRODUCTS | {"fern/a.mdx": '<iframe src="./a.pdf" />\n', "fern/a.pdf": "%PDF"})
+    fern(repo, "write-docs-definition", str(output := repo.root.parent / "definition.json"))
+    assert 'src="file:' in json.loads(output.read_text())["pages"]["a.mdx"]["markdown"]
     assert repo.check() == []
 
 

@@ -98,7 +98,7 @@ def test_links_that_do_not(docs):
     ]
 
 
-def test_anything_below_an_api_reference_is_accepted(docs):
+def test_anything_below_an_api_reference_without_a_spec_is_accepted(docs):
     edit(docs, "fern/versions/v1.yml", "navigation:\n", "navigation:\n  - api: Plant API\n")
     docs.write({"fern/faq.mdx": "[t](/base/v1/plant-api/a/b#c) [t](/base/v1/plant/a)\n"})
     assert [finding["target"] for finding in errors(docs)] == ["/base/v1/plant/a"]

@@ -10,12 +10,13 @@ from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import Doubt
 from sphinx_dynamo.model.site_index import Anchors, LinkSyntax, Origin
 from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import RedirectTable, Served
 from sphinx_dynamo.sites.fern.navigation import PAGE_SUFFIXES
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.sources import FernSources
-from sphinx_dynamo.sites.fern.urls import nodes_by_url
+from sphinx_dynamo.sites.fern.urls import FernUrls, nodes_by_url
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.workspace.cache import query
@@ -77,6 +78,8 @@ class FernSyntax(LinkSyntax):
             # Any page is also served as Markdown, at its URL with `.md`.
             for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
                 chain, served, *_ = self._redirects.follow(form)
+                if served and address.fragment and served.url and not served.page:
+                    return Served(unknown=Unknown("Fern generates the ids of that page"))
                 if served:
                     return served._replace(url="") if chain else served
         return None
@@ -86,8 +89,8 @@ class FernSyntax(LinkSyntax):
         return is_click and not re.search(r"\.[a-z]\w*$", address.path)
 
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
-        known = _sorted_urls(self._site)
         for url in self._requested_urls(address.path, origin, prefix):
+            known = _sorted_urls(self._site) + FernUrls(self._site).endpoint_urls(url)
             above = self._redirects.follow(paths.parent(url) or "/").served
             if above and above.page and paths.name(url) in self._anchors(above.page).ids:
                 return f"{above.url}#{paths.name(url)}"

@@ -1,7 +1,8 @@
 """Walks a Fern site's navigation to the URL of every node, as Fern does."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import IMAGE_SUFFIXES, MODULE_SUFFIXES
@@ -26,7 +27,7 @@ class NavigationNode(NamedTuple):
     """Empty for a node that only forwards to a page below it."""
     hidden: bool
     is_open: bool
-    """Whether URLs below it come from sources that are not read here, as for an API reference."""
+    """Whether URLs below it come from sources that are not read here, as for a library."""
     version: str | None
     """The URL of its version."""
     place: Place | None
@@ -41,6 +42,34 @@ class NavigationNode(NamedTuple):
         )
 
 
+class Placement(NamedTuple):
+    """An entry of an API's layout that names a part of the API."""
+
+    kind: Literal["package", "endpoint", "either"]
+    name: str
+    url: str
+    """For a package, where its content goes. Else the URL above the entry."""
+    slug: str | None = None
+    package: str = ""
+    """The package in whose contents it stands."""
+
+
+class ApiReference(NamedTuple):
+    """An `api` entry of the navigation. Its URLs have no first slash."""
+
+    url: str
+    name: str
+    audiences: tuple[str, ...]
+    has_own_specs: bool
+    shows_types: bool
+    layout: tuple[Placement, ...]
+
+    @property
+    def roots(self) -> set[str]:
+        """All its URLs lie below these. The slug of a summary can take a section anywhere."""
+        return {self.url} | {p.url for p in self.layout if not paths.is_under(p.url, self.url)}
+
+
 class Walk(NamedTuple):
     """What a walk through the navigation finds."""
 
@@ -49,6 +78,7 @@ class Walk(NamedTuple):
     """The URL of each default version, and the shorter one that serves the same pages."""
     links: list[tuple[str, Link]]
     problems: list[Finding]
+    apis: list[ApiReference]
 
 
 class _Position(NamedTuple):
@@ -99,7 +129,7 @@ class Walker:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self.found = Walk([], [], [], [])
+        self.found = Walk([], [], [], [], [])
         self._libraries: list[str] = []
 
     def site(self, config: Table, base: str) -> Walk:
@@ -207,13 +237,11 @@ class Walker:
             self._folder_item(item, above)
         elif key := next((key for key in ("changelog", "blog") if key in item), None):
             self._changelog(item, key, self._step(item, "title", above, key))
-        elif key := next((key for key in ("api", "library") if key in item), None):
-            position = self._step(
-                item, key if key == "api" else "title", above, "library-reference"
-            )
-            position = self._add_page(position, self._path(item, "summary"), item.place)
+        elif "api" in item:
+            self._api(item, self._step(item, "api", above))
+        elif "library" in item:
+            position = self._step(item, "title", above, "library-reference")
             self._add(position, "", item.place, is_open=True)
-            self._pages_in_api(item.sequence("layout"), position)
 
     def _folder_item(self, item: Table, above: _Position) -> None:
         folder, written = self._path(item, "folder", "folder"), item.text("folder") or ""
@@ -225,20 +253,45 @@ class Walker:
         for url in (position.url, *map(above.scope.full_url, self._libraries)):
             self._add(position._replace(url=url), "", item.place, is_open=True)
 
-    def _pages_in_api(self, layout: list[Node], above: _Position) -> None:
+    def _api(self, item: Table, position: _Position) -> None:
+        position = self._add_page(position, self._path(item, "summary"), item.place)
+        layout = tuple(self._api_layout(item.sequence("layout"), position, position.url))
+        name, has_own_specs = str(item.text("api-name") or ""), "specs" in item or "openrpc" in item
+        api = ApiReference(
+            position.url, name, _audiences(item), has_own_specs, is_true(item, "types"), layout
+        )
+        self.found.apis.append(api)
+
+    def _api_layout(
+        self, layout: list[Node], above: _Position, api_url: str, package: str = ""
+    ) -> Iterator[Placement]:
         """An API layout mixes pages and sections with endpoints and packages."""
-        for item in _tables(layout):
-            if "page" in item or "link" in item:
-                self._item(item, above)
+        for item in layout:
+            if isinstance(item, Text):
+                yield Placement("either", item.strip(), above.url, None, package)
+            elif not isinstance(item, Table):
                 continue
-            name, value = next(iter(item.items()), ("", None))
-            if "section" in item:
-                details, position = item, self._step(item, "section", above)
+            elif item.text("page") or item.text("link"):
+                self._item(item, above)
+            elif item.text("section"):
+                position = self._step(item, "section", above)
+                position = self._add_page(position, self._path(item, "summary"), item.place)
+                for referenced in item.sequence("referenced-packages"):
+                    yield Placement("package", str(referenced), position.url)
+                yield from self._api_layout(item.sequence("contents"), position, api_url)
+            elif endpoint := item.text("endpoint") or item.text("operation"):
+                slug = item.text("slug")
+                yield Placement("endpoint", str(endpoint), above.url, slug and str(slug), package)
             else:
-                details = value if isinstance(value, Table) else Table()
-                position = self._step(details, "", above, title_slug(name))
-            self._add_page(position, self._path(details, "summary"), item.place)
-            self._pages_in_api(details.sequence("contents") or item.sequence(name), position)
+                for name in map(str, item):
+                    details = item.table(name)
+                    last = re.split("[./]", name.removesuffix(".yml"))[-1]
+                    own = paths.name(api_url) if name == "__package__" else title_slug(last)
+                    position = self._step(details, "", above, own)
+                    position = self._add_page(position, self._path(details, "summary"), item.place)
+                    yield Placement("package", name, position.url)
+                    contents = details.sequence("contents") or item.sequence(name)
+                    yield from self._api_layout(contents, position, api_url, name)
 
     def _folder(self, folder: str, position: _Position, place: Place, skips: bool = False) -> None:
         below = self._tree.files_under(self._tree.real(folder))
@@ -293,8 +346,7 @@ class Walker:
             url = above.scope.full_url(slug)
         else:
             url = join_url(url, slug)
-        stated = item.sequence("audiences") or filter(None, [item.text("audiences")])
-        audiences = tuple(map(str, stated)) or above.audiences
+        audiences = _audiences(item) or above.audiences
         return _Position(url, above.scope, above.hidden or is_true(item, "hidden"), audiences)
 
     def _add_page(self, position: _Position, page: str, place: Place | None) -> _Position:
@@ -324,6 +376,10 @@ class Walker:
     def _note(self, kind: str, text: Text) -> None:
         path, line, column = text.content_place
         self.found.links.append((path, Link(kind, str(text), line, column)))
+
+
+def _audiences(item: Table) -> tuple[str, ...]:
+    return tuple(map(str, item.sequence("audiences") or filter(None, [item.text("audiences")])))
 
 
 def _tables(items: list[Node]) -> list[Table]:

@@ -36,7 +36,7 @@ def normal_url(url: str) -> str:
     return "/" + url.strip("/")
 
 
-def read_rules(tree: Tree, config: Table, base: str, hosts: list[str]) -> Rules:
+def read_rules(tree: Tree, config: Table, base: str, prefixes: list[str]) -> Rules:
     rules = Rules([], [], [])
     single = config.text("redirects")
     files = [single] if single else [x for x in config.sequence("redirects") if isinstance(x, Text)]
@@ -55,7 +55,7 @@ def read_rules(tree: Tree, config: Table, base: str, hosts: list[str]) -> Rules:
     for holder in rules.holders:
         for entry in holder.sequence("redirects"):
             try:
-                rules.redirects.append(_rule(entry, base, hosts))
+                rules.redirects.append(_rule(entry, base, prefixes))
             except (ValueError, re.error) as error:
                 rules.problems.append(
                     entry.place.finding("yaml-invalid", f"bad redirect: {error}", "redirects")
@@ -63,7 +63,7 @@ def read_rules(tree: Tree, config: Table, base: str, hosts: list[str]) -> Rules:
     return rules
 
 
-def _rule(entry: Node, base: str, hosts: list[str]) -> Redirect:
+def _rule(entry: Node, base: str, prefixes: list[str]) -> Redirect:
     table = entry if isinstance(entry, Table) else Table()
     source, written = table.text("source"), table.text("destination")
     if source is None or written is None:
@@ -73,9 +73,9 @@ def _rule(entry: Node, base: str, hosts: list[str]) -> Redirect:
     if is_pattern(url):
         source_pattern(url)
     parts = urlsplit(written)
-    destination = (
-        normal_url(unquote(parts.path)) if not parts.netloc or parts.netloc in hosts else None
-    )
+    # The site's host may serve other things beside the site's own path.
+    is_ours = any(paths.is_under(parts.netloc + parts.path, prefix) for prefix in prefixes)
+    destination = normal_url(unquote(parts.path)) if is_ours or not parts.netloc else None
     return Redirect(
         url,
         destination,

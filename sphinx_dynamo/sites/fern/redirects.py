@@ -89,8 +89,7 @@ def _rules(site: FernSources) -> Rules:
     address, config = site.address(), site.config()[0]
     if not config:
         return Rules([], [], [])
-    hosts = [prefix.partition("/")[0] for prefix in address.prefixes]
-    return redirect_rules.read_rules(site.project.tree, config, address.base, hosts)
+    return redirect_rules.read_rules(site.project.tree, config, address.base, address.prefixes)
 
 
 @stored

@@ -71,7 +71,7 @@ class FernSources(NamedTuple):
         """The navigation. If `docs.yml` cannot be read, any URL may be served."""
         config, problems = self.config()
         if not config:
-            return Walk([NavigationNode("/", "", False, True, None, None)], [], [], problems)
+            return Walk([NavigationNode("/", "", False, True, None, None)], [], [], problems, [])
         found = Walker(self.project.tree).site(config, self.address().base.strip("/"))
         return found._replace(problems=problems + found.problems)
 

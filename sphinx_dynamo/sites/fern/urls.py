@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
@@ -12,18 +12,20 @@ from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import VERSION_SEGMENT, Listing, Served, SiteAddress, Urls
 from sphinx_dynamo.parsing.markup.slugs import Numbering, github_slug
 from sphinx_dynamo.parsing.yaml.loader import Table, parse_yaml
-from sphinx_dynamo.sites.fern.navigation import NavigationNode
+from sphinx_dynamo.sites.fern.navigation import ApiReference, NavigationNode
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.slugs import title_slug
 from sphinx_dynamo.sites.fern.sources import FernSources
 from sphinx_dynamo.workspace.cache import fact, query, stored, table
 from sphinx_dynamo.workspace.working_tree import WorkingTree
+lazy from sphinx_dynamo.sites.fern.api_urls import ApiUrls, api_urls
 lazy from sphinx_dynamo.sites.scripts import script_naming
 
 _HOST_FILES = re.compile(
     r"/(?:llms(?:-full)?\.txt|(?:openapi|asyncapi)\.(?:json|ya?ml)|sitemap\.xml|robots\.txt)$"
-    r"|\.(?:rss|atom)$|/(?:_mcp|api/fern-docs)/"
+    r"|/(?:openapi|asyncapi)/.+\.(?:json|ya?ml)$"
+    r"|\.(?:rss|atom)$|/(?:_mcp|api/fern-docs|\.well-known)/"
 )
 
 
@@ -55,8 +57,33 @@ class FernUrls(Urls):
             return Served(unknown=Unknown("Fern generates the pages of that section"))
         if _HOST_FILES.search(url):
             return Served()
+        if url == "/":
+            return Served(unknown=Unknown(f"it lies outside {address.base}, on the same host"))
+        if served := self._served_by_api([form.removesuffix("/~explorer") for form in forms]):
+            return served
         unknown = Unknown("it leads to a version that is added on publishing")
         return Served(unknown=unknown) if _is_other_version(self._site, url) else None
+
+    def endpoint_urls(self, url: str) -> list[str]:
+        """The URLs of the API references that a URL leads into, spelt as that one is."""
+        found = set[str]()
+        for form in (url, *self._with_default_version(url)):
+            for api in _apis_above(self._site, form):
+                urls = (f"/{each}" for each in api.served)
+                found.update(urls if form == url else (self.short(each) or each for each in urls))
+        return sorted(found)
+
+    def _served_by_api(self, forms: list[str]) -> Served | None:
+        unknown = None
+        for form in forms:
+            for api in _apis_above(self._site, form):
+                if form[1:] in api.served:
+                    return Served(url=form)
+                if form[1:] in api.possible:
+                    unknown = Unknown("the release of Fern or the API's audiences decide that URL")
+                for above in (form[1:], *paths.ancestors(form[1:])):
+                    unknown = unknown or api.open.get(above)
+        return Served(unknown=unknown) if unknown else None
 
     def locate(self, path: str) -> list[str]:
         return [normal_url(self.address().base + path)]
@@ -115,6 +142,23 @@ def nodes_by_url(site: FernSources) -> dict[str, NavigationNode]:
 def _layout(site: FernSources) -> _Layout:
     walk = site.walk()
     return _Layout(walk.default_versions, {node.url[1:] for node in walk.nodes if node.is_open})
+
+
+@stored
+def _apis_by_root(site: FernSources) -> dict[str, list[ApiReference]]:
+    apis: dict[str, list[ApiReference]] = {}
+    for api in site.walk().apis:
+        for root in api.roots:
+            apis.setdefault(root, []).append(api)
+    return apis
+
+
+def _apis_above(site: FernSources, url: str) -> Iterator[ApiUrls]:
+    """Specs are large, so only those of the references above a URL are read."""
+    apis = _apis_by_root(site)
+    for above in paths.ancestors(url[1:]):
+        for api in apis.get(above, ()):
+            yield api_urls(site, api)
 
 
 def _is_other_version(site: FernSources, url: str) -> bool:
