@@ -135,7 +135,10 @@ APIS = {
         instances: [{url: acme.docs.buildwithfern.com}]
         navigation:
           - {page: Home, path: home.mdx}
-          - {api: Names, api-name: names, flattened: true}
+          - api: Names
+            api-name: names
+            flattened: true
+            layout: [{section: Hooks, contents: [subpackage_events.petBorn]}]
           - api: Shop
             api-name: shop
             layout:
@@ -255,7 +258,7 @@ API_URLS = """
 /names/pets/pets-get-v-2 /names/health /names/pets/feed-a-pet /names/pets/put-g-id /names/v-1-ping
 /names/zoo /names/zoo/big-cats /names/zoo/big-cats/renamed /names/pets/loose /names/alone
 /names/a-bc-plans /names/a-bc-plans/plan /names/from-afar /names/chat /names/chat-stream
-/names/events /names/events/pet-born /names/beta /names/beta/labs /names/beta/labs/try
+/names/hooks /names/hooks/pet-born /names/beta /names/beta/labs /names/beta/labs/try
 /names/inner /names/inner/peek /names/pets/read-item-items-id-get
 /shop /shop/buying /shop/buying/list-orders /shop/buying/new-cart /shop/buying/show
 /shop/buying/help /shop/carts /shop/carts/clear /shop/stock /shop/stock/count /shop/users

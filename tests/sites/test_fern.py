@@ -50,8 +50,9 @@ def test_links_that_work(docs):
 
         <Steps>
             <Step title="Set it up">
-                [t](./faq.mdx#own) [t](/faq.mdx) [t](../outside.md) [t](secret) [t](/faq#dup-1)
+                [t](./faq.mdx#own) [t](/faq.mdx) [t](../outside.md) [t](quick-start) [t](/faq#dup-1)
                 [t](/base/faq#a-tab) [t](/base/start#set-it-up) [t](/base/old/how-to) [t](/base/v0.9/x)
+                [t](secret.mdx)
                 [t](https://docs.example.org/base/v1/quick-start) [t](/base/llms.txt) [t](#from-snippet)
 
                 ```md

@@ -38,6 +38,7 @@ def test_other_urls_are_dead(repo):
         "/names/pets/pets-find",
         "/names/pets/old",  # renamed by the overrides
         "/names/secret",
+        "/names/hooks/pet-died",
         "/names/labs/try",  # without its namespace
         "/shop/orders/list-orders",  # the layout has moved these four
         "/shop/carts/create",
@@ -57,7 +58,7 @@ def test_other_urls_are_dead(repo):
         (spec("{openapi: {git: {repo: r, path: p}}}"), "of a kind that is not read"),
         (spec("{openapi: api.yml}, {graphql: a.graphql}"), "of a kind that is not read"),
         (spec("{openapi: none.yml}"), "is missing or cannot be read"),
-        (spec("{openapi: api.yml, settings: {ignore-tags: true}}"), "ignore-tags renames"),
+        (spec("{openapi: api.yml, settings: {ignore-tags: true}}"), "ignore-tags may rename"),
         ({"fern/generators.yml": "groups: {}\n"}, "no spec of the API was found"),
         ({"fern/api.yml": "paths: [\n"}, "is missing or cannot be read"),
         ({"fern/api.yml": "Made by the release job.\n"}, "lists no endpoints"),
@@ -99,6 +100,21 @@ def test_what_cannot_be_listed_is_not_checked(repo, files, reason):
 )
 def test_an_overlay_that_names_nothing_leaves_the_proof(repo, action):
     assert [f["target"] for f in repo.write(SITE | overlay(action)).check()] == ["/ref/pets/gone"]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "api: {path: api.yml, overrides: o.yml}",
+        "api: [{path: api.yml, overrides: [o.yml]}]",
+        "{openapi: api.yml, openapi-overrides: o.yml}",
+    ],
+)
+def test_older_ways_to_name_a_spec(repo, config):
+    overrides = "paths: {/pets: {get: {operationId: all}}}\n"
+    files = {"fern/generators.yml": config, "fern/o.yml": overrides}
+    repo.write(SITE | files | links(["/ref/pets/all", "/ref/pets/list"]))
+    assert [finding["target"] for finding in repo.check()] == ["/ref/pets/list"]
 
 
 def test_a_change_to_the_spec_is_seen_by_the_next_run(repo):

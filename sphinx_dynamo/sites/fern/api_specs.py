@@ -45,10 +45,9 @@ def endpoints(project: Project, folder: str) -> list[Endpoint] | Unknown:
     """All that the API in a folder may have, or why that cannot be told."""
     config = paths.join(folder, "generators.yml")
     try:
-        api = _document(project.tree, config).get("api") if project.tree.kind(config) else None
-        if not api:
+        specs = _specs(_document(project.tree, config)) if project.tree.kind(config) else []
+        if not specs:
             return list(_from_definition(project, paths.join(folder, "definition")))
-        specs = _listed(_mapping(api).get("specs", api))
         return [endpoint for spec in specs for endpoint in _from_spec(project, folder, spec)]
     except _UnreadError as error:
         return Unknown(str(error))
@@ -64,13 +63,24 @@ def _camel_case(name: str) -> str:
     return first + "".join(word.capitalize() for word in others)
 
 
-def _from_spec(project: Project, folder: str, entry: Any) -> Iterator[Endpoint]:
-    spec = entry if isinstance(entry, dict) else {"path": entry}
+def _specs(config: _Fields) -> list[_Fields]:
+    """The entries of `generators.yml` that name a spec, in any of their spellings."""
+    api = config.get("api")
+    entries = _listed(_mapping(api).get("specs", api) or config.get("openapi"))
+    specs = [entry if isinstance(entry, dict) else {"path": entry} for entry in entries]
+    if not api:
+        specs = [{"overrides": config.get("openapi-overrides")} | spec for spec in specs]
+        specs += [{"path": path} for path in _listed(config.get("async-api"))]
+    for settings in (_mapping(each).get("settings") for each in (api, *specs)):
+        if setting := next(filter(_mapping(settings).get, _RENAMING_SETTINGS), None):
+            raise _UnreadError(f"the setting {setting} may rename the API's endpoints")
+    return specs
+
+
+def _from_spec(project: Project, folder: str, spec: _Fields) -> Iterator[Endpoint]:
     written = spec.get("openapi") or spec.get("asyncapi") or spec.get("path")
     if not isinstance(written, str) or "git" in spec:
         raise _UnreadError("the API has a spec of a kind that is not read")
-    if setting := next((s for s in _RENAMING_SETTINGS if s in _mapping(spec.get("settings"))), ""):
-        raise _UnreadError(f"the setting {setting} renames the API's endpoints")
     for name in _listed(spec.get("overlays")):
         actions = _document(project.tree, overlay := _source(project, folder, name)).get("actions")
         if any(_may_rename(_mapping(action)) for action in _listed(actions)):

@@ -93,7 +93,9 @@ class _Lister:
 
     def _package(self, name: str) -> tuple[str, ...] | None:
         name = name.removeprefix("subpackage_").removesuffix(".yml")
-        forms = [() if name == "__package__" else _segments(name), (package_slug(name),)]
+        forms: list[tuple[str, ...]] = [() if name == "__package__" else (package_slug(name),)]
+        if re.fullmatch(r"[\w-]+(?:[./][a-z][a-zA-Z0-9]*)+", name):  # Fern knows no other spelling
+            forms.insert(0, _segments(name))
         return next((form for form in forms if form in self._packages), None)
 
     def _matches(self, placement: Placement) -> tuple[list[Endpoint], bool]:
@@ -106,11 +108,12 @@ class _Lister:
             path = _without_parameters(request[1])
             ends = [(e, _without_parameters(e.request.partition(" ")[2])) for e in everything]
             return [e for e, end in ends if path.endswith(end) or end.endswith(path)], False
-        segments, package = _segments(name), self._package(placement.package or "__package__")
+        segments = _segments(name.removeprefix("subpackage_"))
+        package = self._package(placement.package or "__package__")
         for wanted in ((*(package or ()), *segments), segments):
             if exact := [e for e in everything if (*e.package, e.slug) == wanted]:
                 return exact, len(exact) == 1
-        return [e for e in everything if segments[-1] in (e.slug, *e.other_slugs)], False
+        return [], False
 
     def _add(self, endpoint: Endpoint, folder: str) -> None:
         self._set_for(endpoint).add(join_url(folder, endpoint.slug))

@@ -16,7 +16,7 @@ from sphinx_dynamo.sites.fern.navigation import PAGE_SUFFIXES
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.sources import FernSources
-from sphinx_dynamo.sites.fern.urls import FernUrls, nodes_by_url
+from sphinx_dynamo.sites.fern.urls import FernUrls, nodes_by_url, urls_by_shared_page
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.workspace.cache import query
@@ -67,21 +67,35 @@ class FernSyntax(LinkSyntax):
             return [normal_url(f"{base}/{path[len(prefix) :].lstrip('/')}")]
         here = nodes_by_url(self._site).get(pages_of(self._site).urls.get(origin.page, ""))
         if not path.startswith("/"):
-            return [normal_url(urlsplit(urljoin(here.url, "./" + path)).path)] if here else []
+            return [_resolved(here.url, path)] if here else []
         fronts = [here.version if here and here.version else base, base, ""]
         return list(dict.fromkeys(normal_url(front + path) for front in fronts))
 
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
         if address.path.endswith(PAGE_SUFFIXES) and not (prefix or address.path.startswith("/")):
             return None
-        for url in self._requested_urls(address.path, origin, prefix):
-            # Any page is also served as Markdown, at its URL with `.md`.
-            for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
-                chain, served, *_ = self._redirects.follow(form)
-                if served and address.fragment and served.url and not served.page:
-                    return Served(unknown=Unknown("Fern generates the ids of that page"))
-                if served:
-                    return served._replace(url="") if chain else served
+        requested = self._requested_urls(address.path, origin, prefix)
+        served = next(filter(None, map(self._answer, requested)), None)
+        if served and not (prefix or address.path.startswith("/")):
+            # A page that is shown at several URLs needs its relative links to work from each.
+            others = urls_by_shared_page(self._site).get(origin.page, ())
+            if not all(self._answer(_resolved(url, address.path)) for url in others):
+                return None
+        if (
+            served
+            and address.fragment
+            and served.url
+            and served.url not in nodes_by_url(self._site)
+        ):
+            return Served(unknown=Unknown("Fern generates the ids of that page"))
+        return served
+
+    def _answer(self, url: str) -> Served | None:
+        # Any page is also served as Markdown, at its URL with `.md`.
+        for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
+            chain, served, *_ = self._redirects.follow(form)
+            if served:
+                return served._replace(url="") if chain else served
         return None
 
     def reads_as_url(self, link: Link, address: Address) -> bool:
@@ -98,6 +112,10 @@ class FernSyntax(LinkSyntax):
             if near := nearest(url, same_end, cutoff=60) or nearest(url, known, cutoff=90):
                 return near
         return None
+
+
+def _resolved(page_url: str, path: str) -> str:
+    return normal_url(urlsplit(urljoin(page_url, "./" + path)).path)
 
 
 @query

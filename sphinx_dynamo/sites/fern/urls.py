@@ -138,6 +138,15 @@ def nodes_by_url(site: FernSources) -> dict[str, NavigationNode]:
     return {url: node._replace(place=None) for url, node in url_holders(site).items()}
 
 
+@table
+def urls_by_shared_page(site: FernSources) -> dict[str, list[str]]:
+    """The URLs of each page that has several."""
+    urls: dict[str, list[str]] = {}
+    for url, node in url_holders(site).items():
+        urls.setdefault(node.page, []).append(url)
+    return {page: each for page, each in urls.items() if page and len(each) > 1}
+
+
 @stored
 def _layout(site: FernSources) -> _Layout:
     walk = site.walk()
