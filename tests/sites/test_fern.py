@@ -50,8 +50,9 @@ def test_links_that_work(docs):
 
         <Steps>
             <Step title="Set it up">
-                [t](./faq.mdx#own) [t](/faq.mdx) [t](../outside.md) [t](secret) [t](/faq#dup-1)
+                [t](./faq.mdx#own) [t](/faq.mdx) [t](../outside.md) [t](quick-start) [t](/faq#dup-1)
                 [t](/base/faq#a-tab) [t](/base/start#set-it-up) [t](/base/old/how-to) [t](/base/v0.9/x)
+                [t](secret.mdx)
                 [t](https://docs.example.org/base/v1/quick-start) [t](/base/llms.txt) [t](#from-snippet)
 
                 ```md
@@ -98,7 +99,7 @@ def test_links_that_do_not(docs):
     ]
 
 
-def test_anything_below_an_api_reference_is_accepted(docs):
+def test_anything_below_an_api_reference_without_a_spec_is_accepted(docs):
     edit(docs, "fern/versions/v1.yml", "navigation:\n", "navigation:\n  - api: Plant API\n")
     docs.write({"fern/faq.mdx": "[t](/base/v1/plant-api/a/b#c) [t](/base/v1/plant/a)\n"})
     assert [finding["target"] for finding in errors(docs)] == ["/base/v1/plant/a"]

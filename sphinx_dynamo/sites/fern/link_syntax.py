@@ -10,12 +10,13 @@ from sphinx_dynamo.model.document import CLICKABLE, Link, LinkKind
 from sphinx_dynamo.model.finding import Doubt
 from sphinx_dynamo.model.site_index import Anchors, LinkSyntax, Origin
 from sphinx_dynamo.model.spelling import nearest
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.model.urls import RedirectTable, Served
 from sphinx_dynamo.sites.fern.navigation import PAGE_SUFFIXES
 from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.sources import FernSources
-from sphinx_dynamo.sites.fern.urls import nodes_by_url
+from sphinx_dynamo.sites.fern.urls import FernUrls, nodes_by_url, urls_by_shared_page
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.scripts import doubt_about_files
 from sphinx_dynamo.workspace.cache import query
@@ -66,19 +67,35 @@ class FernSyntax(LinkSyntax):
             return [normal_url(f"{base}/{path[len(prefix) :].lstrip('/')}")]
         here = nodes_by_url(self._site).get(pages_of(self._site).urls.get(origin.page, ""))
         if not path.startswith("/"):
-            return [normal_url(urlsplit(urljoin(here.url, "./" + path)).path)] if here else []
+            return [_resolved(here.url, path)] if here else []
         fronts = [here.version if here and here.version else base, base, ""]
         return list(dict.fromkeys(normal_url(front + path) for front in fronts))
 
     def serve(self, link: Link, address: Address, origin: Origin, prefix: str) -> Served | None:
         if address.path.endswith(PAGE_SUFFIXES) and not (prefix or address.path.startswith("/")):
             return None
-        for url in self._requested_urls(address.path, origin, prefix):
-            # Any page is also served as Markdown, at its URL with `.md`.
-            for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
-                chain, served, *_ = self._redirects.follow(form)
-                if served:
-                    return served._replace(url="") if chain else served
+        requested = self._requested_urls(address.path, origin, prefix)
+        served = next(filter(None, map(self._answer, requested)), None)
+        if served and not (prefix or address.path.startswith("/")):
+            # A page that is shown at several URLs needs its relative links to work from each.
+            others = urls_by_shared_page(self._site).get(origin.page, ())
+            if not all(self._answer(_resolved(url, address.path)) for url in others):
+                return None
+        if (
+            served
+            and address.fragment
+            and served.url
+            and served.url not in nodes_by_url(self._site)
+        ):
+            return Served(unknown=Unknown("Fern generates the ids of that page"))
+        return served
+
+    def _answer(self, url: str) -> Served | None:
+        # Any page is also served as Markdown, at its URL with `.md`.
+        for form in dict.fromkeys((url, re.sub(r"\.mdx?$", "", url))):
+            chain, served, *_ = self._redirects.follow(form)
+            if served:
+                return served._replace(url="") if chain else served
         return None
 
     def reads_as_url(self, link: Link, address: Address) -> bool:
@@ -86,8 +103,8 @@ class FernSyntax(LinkSyntax):
         return is_click and not re.search(r"\.[a-z]\w*$", address.path)
 
     def similar_url(self, link: Link, address: Address, origin: Origin, prefix: str) -> str | None:
-        known = _sorted_urls(self._site)
         for url in self._requested_urls(address.path, origin, prefix):
+            known = _sorted_urls(self._site) + FernUrls(self._site).endpoint_urls(url)
             above = self._redirects.follow(paths.parent(url) or "/").served
             if above and above.page and paths.name(url) in self._anchors(above.page).ids:
                 return f"{above.url}#{paths.name(url)}"
@@ -95,6 +112,10 @@ class FernSyntax(LinkSyntax):
             if near := nearest(url, same_end, cutoff=60) or nearest(url, known, cutoff=90):
                 return near
         return None
+
+
+def _resolved(page_url: str, path: str) -> str:
+    return normal_url(urlsplit(urljoin(page_url, "./" + path)).path)
 
 
 @query
