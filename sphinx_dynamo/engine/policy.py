@@ -40,18 +40,18 @@ def _order(finding: Finding) -> tuple[str, int, int, str]:
 def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
     """The findings about one place that a publishing step may fill become one warning."""
     doubts = [finding.doubt for finding in findings if finding.doubt]
-    targets = defaultdict[str, set[str]](set)
+    targets = defaultdict[tuple[str, str], set[str]](set)
     for finding in findings:
         if finding.doubt:
             name = paths.name(finding.target.partition("#")[0].rstrip("/")) or finding.path
-            targets[finding.doubt.place].add(name)
-    holding = dict.fromkeys(d for d in doubts if len(targets[d.place]) >= d.fewest_targets)
+            targets[finding.doubt.group].add(name)
+    holding = dict.fromkeys(d for d in doubts if len(targets[d.group]) >= d.fewest_targets)
     by_target = {doubt.target: doubt for doubt in holding if doubt.target}
-    groups = defaultdict[str, list[Finding]](list)
+    groups = defaultdict[tuple[str, str], list[Finding]](list)
     for finding in findings:
         doubt = finding.doubt
         if doubt := doubt and (doubt if doubt in holding else by_target.get(doubt.target)):
-            groups[doubt.place].append(finding._replace(doubt=doubt))
+            groups[doubt.group].append(finding._replace(doubt=doubt))
         else:
             yield finding._replace(doubt=None)
     yield from (_one_warning(first, len(others)) for first, *others in groups.values())
@@ -59,7 +59,8 @@ def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
 
 def _one_warning(first: Finding, others: int) -> Finding:
     assert first.doubt
-    message, (noun, _, where) = first.message.partition("; ")[0], first.doubt.others.partition(" ")
+    message = first.message.removesuffix(f" ({first.doubt.reason})").partition("; ")[0]
+    noun, _, where = first.doubt.others.partition(" ")
     if others:
         message += f", like {count_of(others, f'more {noun}')} {where} {first.doubt.place}"
     message += f"; {first.doubt.reason}"

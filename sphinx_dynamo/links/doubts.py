@@ -22,7 +22,6 @@ from sphinx_dynamo.workspace.history import head
 from sphinx_dynamo.workspace.tree import Tree
 
 _MANY_LINKS = 8
-_MANY_PAGES = 3
 _NEEDED_TO_BUILD = (LinkKind.TOCTREE, *READ_KINDS)
 
 
@@ -31,7 +30,7 @@ def generated_target(
 ) -> Doubt | None:
     """Whether the site's own build may make a target. `files` are those that it could be."""
     code = files and site.unknown.code()
-    if not code or link.target.encode() not in _published_text(docs, site, origin.file):
+    if not code or link.target.encode() not in published_text(docs, site, origin.file):
         return None
     file = paths.without_suffix(files[0])
     folder, is_needed = paths.parent(file), link.kind in _NEEDED_TO_BUILD
@@ -41,18 +40,6 @@ def generated_target(
     )
     place = file if folder == site.root and is_needed else folder
     return Doubt(place, reason, 1 if is_needed else _MANY_LINKS, file)
-
-
-def unseen_entry(docs: Docs, site: SiteIndex, page: str, listed_folders: set[str]) -> Doubt | None:
-    """Whether the site's own build may list a page that no toctree does."""
-    code, folder = site.unknown.code(), paths.parent(page)
-    if not code or folder in listed_folders or not _published_text(docs, site, page):
-        return None
-    reason = (
-        f"no page there is listed, and {code}, so a build may list that folder; "
-        "if so, add it to the setting unlisted"
-    )
-    return Doubt(folder, reason, _MANY_PAGES, others="page in")
 
 
 def other_generator(
@@ -86,10 +73,15 @@ def _has_front_matter(tree: Tree, file: str) -> bool:
     return False
 
 
-def _published_text(docs: Docs, site: SiteIndex, file: str) -> bytes:
-    """A file as the published branch has it. A shallow clone of a change cannot tell."""
-    history, (commit, shallow_ends) = docs.project.history, head(docs.project.disk)
-    base = base_if_any(docs, site) or (not shallow_ends and commit)
+def published_commit(docs: Docs, site: SiteIndex) -> str:
+    """Empty for a shallow clone of a change, where nothing tells the old from the new."""
+    commit, shallow_ends = head(docs.project.disk)
+    return base_if_any(docs, site) or ("" if shallow_ends else commit)
+
+
+def published_text(docs: Docs, site: SiteIndex, file: str) -> bytes:
+    """A file as it was published, under its present name or an earlier one."""
+    history, base = docs.project.history, published_commit(docs, site)
     if not base:
         return b""
     text = history.blob(base, file)

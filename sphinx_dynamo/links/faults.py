@@ -22,7 +22,7 @@ from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import query
 from sphinx_dynamo.workspace.tree import Tree
 
-_MANY = 12
+_MANY = 8
 _LOCAL_PATH = re.compile(
     r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
 )
@@ -91,10 +91,12 @@ def no_label(
     finding = fault("link-missing", link, origin, message, near)
     if unresolved and unresolved.unknown and link.kind != LinkKind.REF:
         return unless(unresolved.unknown, Outcome(NOWHERE, finding=finding))  # say, an object
-    if unresolved and label_key(name) not in former_labels(project.disk, site.root, True):
-        reason = "so many have been gone for so long that a build may generate them now"
-        finding = finding._replace(doubt=Doubt(f"former labels of {site.root}", reason, _MANY))
-    return Outcome(NOWHERE, finding=finding)
+    outcome, code = Outcome(NOWHERE, finding=finding), unresolved and site.unknown.code()
+    if code and label_key(name) not in former_labels(project.disk, site.root, True):
+        reason = f"it went long ago, and {code}, so a build may make it"
+        doubt = Doubt(site.root or ".", reason, _MANY, others="label in")
+        return unless(Unknown(reason), Outcome(NOWHERE, finding=finding._replace(doubt=doubt)))
+    return outcome
 
 
 def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:

@@ -4,6 +4,7 @@ import re
 
 from sphinx_dynamo.links import faults
 from sphinx_dynamo.links.anchors import absent_from_html
+from sphinx_dynamo.links.former_targets import may_be_released
 from sphinx_dynamo.links.lookup import README_NAMES, SOURCE_SCHEME, Context, Lookup
 from sphinx_dynamo.links.outcome import (
     ELSEWHERE,
@@ -139,16 +140,30 @@ class _Resolution(Lookup):
         owners = [(prefix, s) for s in self.context.sites if (prefix := s.syntax.own_prefix(url))]
         if not owners:
             return self._on_repository_page(hosting, url) if hosting else LEFT_ALONE
+        self.parse()
         # The longest address wins, as one site may lie inside another.
-        prefix, site = max(owners, key=lambda owner: len(owner[0]))
+        prefix, site = max(owners, key=lambda owner: (len(owner[0]), self._has_page(*owner)))
         outcome = self._on_site(site, prefix)
-        unknown = outcome.finding and site.syntax.unsure_prefix(prefix)
-        if unknown and outcome.finding and outcome.finding.doubt:
-            return Outcome(ELSEWHERE, unknown=unknown)  # twice in doubt is not worth a warning
-        return faults.unless(unknown, outcome) if unknown else outcome
+        if not (outcome.finding and (unknown := site.syntax.unsure_prefix(prefix))):
+            return outcome
+        if outcome.finding.doubt:  # twice in doubt is not worth a warning
+            return Outcome(ELSEWHERE, unknown=unknown)
+        disk, fragment = self.context.project.disk, self.address.fragment
+        files = self._files_at(prefix, site)
+        if site.urls.is_release(prefix) and may_be_released(disk, files, fragment):
+            return Outcome(ELSEWHERE, unknown=Unknown("the last release may still have it"))
+        return faults.unless(unknown, outcome)
+
+    def _files_at(self, prefix: str, site: SiteIndex) -> list[str]:
+        """The files that the URL could name, if `site` is published at `prefix`."""
+        path = self.address.path
+        return [f for route in site.syntax.url_routes(prefix, path) for f in route.candidates(path)]
+
+    def _has_page(self, prefix: str, site: SiteIndex) -> bool:
+        return any(file in site.pages for file in self._files_at(prefix, site))
 
     def _on_site(self, site: SiteIndex, prefix: str) -> Outcome:
-        routes = site.syntax.url_routes(prefix, self.parse().path)
+        routes = site.syntax.url_routes(prefix, self.address.path)
         for route in routes:
             for path in route.candidates(self.address.path):
                 if path in site.pages:
@@ -166,8 +181,7 @@ class _Resolution(Lookup):
     def _on_neighbour(self, prefix: str) -> Outcome | None:
         """Another site of the repository may be published at that address, as in a migration."""
         for site in self.context.sites:
-            routes = site.syntax.url_routes(prefix.rstrip("/") + "/", self.address.path)
-            if any(file in site.pages for r in routes for file in r.candidates(self.address.path)):
+            if self._has_page(prefix.rstrip("/") + "/", site):
                 unknown = Unknown(f"it may be a page of the site in {site.root}", "html_baseurl")
                 return Outcome(ELSEWHERE, unknown=unknown)
         return None

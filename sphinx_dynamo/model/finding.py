@@ -63,6 +63,11 @@ class Doubt(NamedTuple):
     others: str = "link into"
     """How the warning counts the rest: `like 2 more links into docs/api`."""
 
+    @property
+    def group(self) -> tuple[str, str]:
+        """What the findings of one warning have in common."""
+        return self.others, self.place
+
 
 class Unchecked(NamedTuple):
     """What a rule could not judge. The summary counts these, and `--verbose` lists them."""

@@ -12,8 +12,8 @@ from sphinx_dynamo.model.site_index import SiteIndex
 from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.rules.registry import Result, declare, each_site
 from sphinx_dynamo.sites.docs import Docs
-lazy from sphinx_dynamo.links.doubts import unseen_entry
 lazy from sphinx_dynamo.links.toctree_lists import is_contents_only, sibling_entry, unlisted_globs
+lazy from sphinx_dynamo.links.unseen_entries import unseen_entry
 lazy from sphinx_dynamo.parsing.yaml.editing import remove_lines
 
 declare(
@@ -139,7 +139,7 @@ def lost_pages(docs: Docs, site: SiteIndex) -> Iterator[Result]:
         elif page in accounted:
             yield report.unreachable(page)
         elif not is_contents_only(docs, site, graph, page):
-            yield report.orphan(page)
+            yield unseen_entry(docs, site, report.orphan(page))
     for file in navigation.unpublished:
         if file not in graph.included and not paths.matches(file, unlisted):
             message = f"{paths.name(file)} is in no navigation, so it is not published"
@@ -152,7 +152,6 @@ class _LostPages:
     def __init__(self, docs: Docs, site: SiteIndex, graph: SiteGraph) -> None:
         self._docs, self._site, self._graph = docs, site, graph
         self._parents, self._advised = graph.parents(), set[str]()
-        self._folders = set(map(paths.parent, graph.in_navigation))
 
     def unreachable(self, page: str) -> Finding:
         message = "no reader can reach this page; link to it, or list it in the navigation"
@@ -171,7 +170,6 @@ class _LostPages:
         finding = (
             Place(page).finding(ORPHAN, "")._replace(level=self._graph.navigation.orphan_level)
         )
-        finding = finding._replace(doubt=unseen_entry(self._docs, self._site, page, self._folders))
         if not is_linked and _is_readme(page) and not any(map(_is_readme, self._graph.listed)):
             finding = finding._replace(level=WARNING)  # here a README is for the repository's host
         if parents := self._parents.get(page):

@@ -76,8 +76,11 @@ def _config_files(project: Project, problems: list[Finding]) -> list[str]:
 
 
 def _is_fern_folder(project: Project, folder: str) -> bool:
-    config = paths.join(folder, "fern.config.json")
-    return paths.name(folder) == "fern" or project.tree.is_listed(config)
+    if project.tree.is_listed(paths.join(folder, "fern.config.json")):
+        return True
+    # The titles of a translation stand in `translations/LANGUAGE/fern/docs.yml`.
+    is_translation = paths.name(paths.parent(paths.parent(folder))) == "translations"
+    return paths.name(folder) == "fern" and not is_translation
 
 
 def _sphinx_conf(project: Project, path: str, problems: list[Finding]) -> Conf | None:

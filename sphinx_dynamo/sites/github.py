@@ -7,6 +7,7 @@ lazy from urllib.parse import unquote
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.addresses import SCHEME
 from sphinx_dynamo.model.document import (
+    CLICKABLE,
     GITHUB,
     OPAQUE,
     READ_KINDS,
@@ -17,6 +18,7 @@ from sphinx_dynamo.model.document import (
     Link,
     LinkKind,
 )
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.site_index import (
     Adapter,
     Anchors,
@@ -121,7 +123,7 @@ class GitHub(NamedTuple):
                 (
                     file,
                     link._replace(tentative=False)
-                    if _means_the_same_anywhere(project.tree, file, scanned, link)
+                    if _means_the_same_anywhere(project, file, link)
                     else link,
                 )
                 for _, link in content.links
@@ -194,19 +196,27 @@ def _why_not_shown(project: Project, file: str, scanned: Document) -> str:
     return f"{script} may copy this file elsewhere" if script else ""
 
 
-def _means_the_same_anywhere(tree: Tree, file: str, scanned: Document, link: Link) -> bool:
-    """Whether a link is a fault under any generator: to a missing Markdown file, or to a fragment
-    of its own page that nothing there resembles."""
+def _means_the_same_anywhere(project: Project, file: str, link: Link) -> bool:
+    """Whether a link is a fault under any generator: to the repository's host, to a missing
+    Markdown file, or to a fragment that nothing on its page resembles."""
     path, _, fragment = link.target.partition("#")
+    if link.kind in CLICKABLE and project.hosting and project.hosting.own_prefix(link.target):
+        return True
     if link.kind != LinkKind.LINK or SCHEME.match(path) or path.startswith("/"):
         return False
-    if path:
-        return path.endswith(".md") and not tree.kind(paths.join(paths.parent(file), path))
-    text = tree.read_text(file)
-    if _INSERT.search(text) or re.search(rf"\{{[^}}\n]*#{re.escape(fragment)}\b", text):
+    tree, file = project.tree, paths.join(paths.parent(file), path) if path else file
+    if path and not (path.endswith(".md") and tree.kind(file) == "file" and fragment):
+        return path.endswith(".md") and not tree.kind(file)
+    try:
+        text = tree.read_text(file)
+    except InputError:
+        return False
+    headings = outline(tree, Excerpt(file, dialect_of(file) or GITHUB)).headings
+    stated_id = rf"(?:\{{[^}}\n]*#|^\(|\b(?:label|name): *){re.escape(fragment)}\b"
+    if _INSERT.search(text) or re.search(stated_id, text, re.M):
         return False
     wanted = {letters_of(unquote(fragment)), letters_of(re.sub(r"[-_]\d+$", "", unquote(fragment)))}
-    return all(wanted.isdisjoint(_possible_slugs(heading.text)) for heading in scanned.headings)
+    return all(wanted.isdisjoint(_possible_slugs(heading.text)) for heading in headings)
 
 
 def _possible_slugs(title: str) -> set[str]:

@@ -112,6 +112,7 @@ def record_directive(out: Collector, directive: Directive) -> None:
         out.use(name, *argument, options)
     if body_kind_of(name) is Body.UNKNOWN:
         out.trait(OPAQUE)
+        out.document.labels.extend(filter(None, [options.get("label")]))
     elif name == "contents":
         out.document.ids.append(docutils_id(out.text(*argument) or name))
     elif _makes_ids(name) and name not in _CODE:

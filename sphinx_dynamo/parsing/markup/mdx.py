@@ -39,8 +39,9 @@ _FRONT_MATTER_FILE = re.compile(
     re.M,
 )
 _EXPLICIT_ID = re.compile(r"\[#([^\]\s]+)\]\s*$|\{#([^}\s]+)\}\s*$")
+_LOCAL_FILE = re.compile(r"[^:#?]+\.(?!mdx?\b)[a-z]\w*(?:[#?].*)?", re.I)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_TITLED = ("Step", "Accordion", "Tab", "ParamField")
+_TITLED = ("Step", "Accordion", "Tab", "ParamField", "Update")
 
 
 class MdxScanner(MarkdownScanner):
@@ -184,10 +185,12 @@ class MdxScanner(MarkdownScanner):
         if "href" in spans:
             out.link(LinkKind.URL, *spans["href"])
         if "src" in spans:
-            kind = {"Markdown": LinkKind.INCLUDE, "Code": LinkKind.FILE, "iframe": LinkKind.URL}
+            kind: dict[str, str] = {"Markdown": LinkKind.INCLUDE, "Code": LinkKind.FILE}
+            if not _LOCAL_FILE.fullmatch(values["src"]):  # Fern uploads a file, as for an image
+                kind["iframe"] = LinkKind.URL
             out.link(kind.get(name, LinkKind.EMBED), *spans["src"])
         if name in _TITLED:
-            titles = ("title", "query", "path", "body", "header")
+            titles = ("title", "query", "path", "body", "header", "label")
             title = next((values[key] for key in titles if key in values), name)
             out.heading(COMPONENT, title, start, values.get("id", ""))
         elif name in _HEADINGS:

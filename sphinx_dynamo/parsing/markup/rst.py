@@ -255,6 +255,9 @@ class _Scanner:
         if body_kind is Body.CODE:
             first, end = head_end if fields else argument_end, self._block_end(index, depth)
             body = self.data[self.starts[first] : self.starts[end]]
+            if fields and name in TOCTREES:  # and its options may follow those
+                above = self.data[self.starts[argument_end] : self.starts[ends[0]]]
+                record_code_body(self.out, directive, above, self.base + self.starts[argument_end])
             record_code_body(self.out, directive, body, self.base + self.starts[first])
             if (language := code_language(self.out, directive)) is not None:
                 self._code_block(first, end, language)

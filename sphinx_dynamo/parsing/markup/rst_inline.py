@@ -88,8 +88,8 @@ def _reference(out: Collector, match: re.Match[bytes], base: int) -> None:
 def _miswritten_link(out: Collector, match: re.Match[bytes], group: str, base: int) -> bool:
     """Record quoted text that ends in `<URL>` and is no link. Returns whether it does."""
     link = _MISWRITTEN.fullmatch(match[group]) if b"<" in match[group] else None
-    if link is None:
-        return False
+    if link is None or (link[1].rstrip().endswith(b":") and match[0].endswith(b">`")):
+        return False  # the latter quotes a header field, as in `Link: <URL>`
     start, offset = base + match.start(), base + match.start(group)
     stray = None if match["after"] else _UNDERSCORES.match(match.string, match.end())
     end = stray.end() if stray else match.end()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import MDX, OPAQUE, Link, LinkKind
+from sphinx_dynamo.model.document import MDX, OPAQUE
 from sphinx_dynamo.model.finding import WARNING
 from sphinx_dynamo.model.site_index import (
     Adapter,
@@ -31,7 +31,6 @@ from sphinx_dynamo.workspace.cache import Cache, query, stored, table
 from sphinx_dynamo.workspace.tree import Tree
 
 _NOT_A_PAGE = re.compile(r"(?:^|/)(?:[_.]|snippets/|translations/)")
-_LOCAL_FILE = re.compile(r"[^:#?]+\.(?!mdx?\b)[a-z]\w*(?:[#?].*)?", re.I)
 
 
 class FernAdapter(NamedTuple):
@@ -88,10 +87,7 @@ class FernAdapter(NamedTuple):
 
     def _read(self, source: Source) -> Content:
         if source.page:
-            content = read_page(self.sources, source.file, source.page)
-            tree = self.sources.project.tree
-            links = [(file, _as_fern_reads(tree, file, link)) for file, link in content.links]
-            return content._replace(links=links)
+            return read_page(self.sources, source.file, source.page)
         return read_unpublished(self.sources.project, source, MDX, tentative=True)
 
     @query
@@ -155,18 +151,6 @@ class FernAdapter(NamedTuple):
                 message = f"{node.page} is never shown: {holder.page} also has the URL {node.url}"
                 problems.append(node.place.finding("url-collision", message, node.url))
         return Configuration(problems, walk.links)
-
-
-def _as_fern_reads(tree: Tree, file: str, link: Link) -> Link:
-    """Fern uploads the file that an iframe's `src` names, as it does an image."""
-    if link.kind != LinkKind.URL or not _LOCAL_FILE.fullmatch(link.target):
-        return link
-    is_source = re.search(rf"\bsrc=\W{{1,2}}{re.escape(link.target)}", _line(tree, file, link.line))
-    return link._replace(kind=LinkKind.EMBED) if is_source else link
-
-
-def _line(tree: Tree, file: str, number: int) -> str:
-    return tree.read_bytes(file).splitlines()[number - 1].decode(errors="replace")
 
 
 @table

@@ -26,9 +26,10 @@ _DEFINITION = re.compile(r"\n(?: *+(?:class|def|async def) (\w++)|(?: {4})?(\w++
 def python_files(site: SphinxSources) -> list[str]:
     """The files whose docstrings the site may show."""
     project = site.project
+    may_show = site.conf.has_extension(*_AUTODOC) or not site.conf.knows("extensions")
     return [
         file
-        for file in (project.tree.files_under("") if site.conf.has_extension(*_AUTODOC) else ())
+        for file in (project.tree.files_under("") if may_show else ())
         if file.endswith(".py") and not (is_fixture(file) or project.is_excluded(file))
     ]
 

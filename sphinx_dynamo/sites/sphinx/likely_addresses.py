@@ -21,15 +21,19 @@ def likely_prefix(site: SphinxSources, url: str) -> str | None:
     if not match:
         return None
     name = re.split("[?#]", url[match.end() :])[0].removesuffix(".html").rstrip("/")
+    is_page = any(page in pages_of(site).by_url for page in (name, paths.join(name, "index")))
+    if not is_page and paths.join(site.root, name) in site.project.tree.folders:
+        return None  # the start of a URL that goes on in the next line, more likely
+    if not _is_the_published_site(site):  # then only its language can tell it from the others
+        is_own = name not in ("", "index") and match["language"]
+        return match[0] if is_own else None
     if match["version"]:
-        return match[0] if name or "index" in pages_of(site).by_url else None
+        return match[0]
     if name in ("", "index"):
         return None  # it may be a page that leads to the versions
-    if any(page in pages_of(site).by_url for page in (name, f"{name}/index")):
-        return match[0]
     files = (paths.join(site.root, name + suffix) for suffix in site.suffixes)
     was_page = any(site.project.history.last_deleted(file) is not None for file in files)
-    return match[0] if was_page else None
+    return match[0] if is_page or was_page else None
 
 
 @query
@@ -39,27 +43,30 @@ def _pattern(site: SphinxSources) -> re.Pattern[str] | None:
     hosting, name = site.project.hosting, f"(?:{'|'.join(map(re.escape, names))})"
     language = re.escape(site.conf.get("language", str, "en").replace("_", "-"))
     branch = re.escape(hosting.branch if hosting else "main")
-    version = f"(?:{language}/)?(?:latest|{branch})/"
+    version = f"(?:latest|stable|{branch})/"
     hosts = (
         rf"(?:docs?\.{name}|{name}\.(?:readthedocs|github))\.[a-z]+/",
         rf"(?:docs?\.[\w-]+|[\w-]+\.(?:readthedocs|github))\.[a-z]+/(?:projects/)?{name}/",
-        rf"(?:www\.)?{name}\.[a-z]+/(?:docs?/|(?={version}))",
+        rf"(?:www\.)?{name}\.[a-z]+/(?:docs?/|(?=(?:{language}/)?{version}))",
     )
-    return re.compile(rf"https?://(?:{'|'.join(hosts)})(?P<version>{version})?", re.I)
+    below = f"(?P<version>(?P<language>{language}/)?{version})?"
+    return re.compile(rf"https?://(?:{'|'.join(hosts)}){below}", re.I)
 
 
 @stored
 def _names(site: SphinxSources) -> list[str]:
-    """What the project is called in a URL. Nothing, if another site may be the one published."""
+    """What the project is called in a URL."""
     project, hosting = site.project, site.project.hosting
-    if len(project.discover("conf.py", "docs.yml")) != 1 and not _is_on_read_the_docs(site):
-        return []
     names = (project_metadata(project.tree)[0], paths.name(hosting.url) if hosting else "")
     slugs = {re.sub(r"[\W_]+", sign, name.lower()) for name in names for sign in ("-", "_", "")}
     return sorted(slugs - {"", "doc", "docs"})  # those stand in every project's address
 
 
-def _is_on_read_the_docs(site: SphinxSources) -> bool:
+@stored
+def _is_the_published_site(site: SphinxSources) -> bool:
+    """Whether it is the only site, or the one that Read the Docs builds."""
+    if len(site.project.discover("conf.py", "docs.yml")) == 1:
+        return True
     with contextlib.suppress(InputError):
         if file := read_the_docs_file(site.project.tree):
             return site.conf.path in site.project.tree.read_text(file)
