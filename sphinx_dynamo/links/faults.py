@@ -80,7 +80,7 @@ def no_label(
         message += f"; the underscore of `.. _{bare}:` is not part of its name"
         return Outcome(NOWHERE, finding=fault("link-missing", link, origin, message, bare, True))
     was_there = label_key(name) in former_labels(project.disk, site.root)
-    if unresolved and label_key(name) in site.docstring_labels():
+    if unresolved and label_key(name) in site.labels_outside_pages():
         return unresolved
     if unresolved and not was_there:
         return _likely_local(link, name, origin, site) or unresolved

@@ -151,7 +151,7 @@ class _MissingTarget(NamedTuple):
             return outcome
         if link.kind in (LinkKind.DOC, LinkKind.TOCTREE):
             return None if self._was_deleted() else outcome
-        if not site.unknown.placeholders or label_key(name) in site.docstring_labels():
+        if not site.unknown.placeholders or label_key(name) in site.labels_outside_pages():
             return outcome  # a build has resolved it, or will
         is_namesake = repair and "." not in name and f"/{paths.name(name)}." in repair.target
         if repair and is_namesake and site.page_at(repair.target):

@@ -244,8 +244,8 @@ class SiteIndex(NamedTuple):
     """Files that no page shows, but that are written for this site."""
     docstring_files: Callable[[], Sequence[str]] = _empty
     """Source code that refers to pages, and whose docstrings the site may show."""
-    docstring_labels: Callable[[], Collection[str]] = _empty
-    """The labels that source code defines, in the form of `label_key`."""
+    labels_outside_pages: Callable[[], Collection[str]] = _empty
+    """The labels of docstrings and of parts that a build may include, in the form of `label_key`."""
     translated_page: Callable[[str], str | None] = _nothing
     """The page that a file is a translation of."""
     companions: Callable[[str, str], Sequence[tuple[str, str]]] = _empty

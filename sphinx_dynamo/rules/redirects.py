@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from sphinx_dynamo.comparison.headings import has_id_on
 from sphinx_dynamo.comparison.predecessors import is_answered
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.finding import ERROR, Edit, Finding, Place
+from sphinx_dynamo.model.finding import ERROR, Doubt, Edit, Finding, Place
 from sphinx_dynamo.model.site_index import SiteIndex
 from sphinx_dynamo.model.urls import Listing, Redirect, Successor
 from sphinx_dynamo.rules.registry import declare
@@ -58,6 +58,9 @@ def unreadable_configuration(site: SiteIndex) -> list[Finding]:
     ]
 
 
+_MANY = 12
+
+
 class RedirectCheck:
     """Judges the redirects of a site as it is in `tree`."""
 
@@ -74,6 +77,7 @@ class RedirectCheck:
         what took its place. A page may have moved to one of the `neighbours`."""
         self._tree, self._site, self._trace, self._guess = tree, site, trace, guess
         self._neighbours, self._has_id = neighbours, has_id_on(site)
+        self._nearly_all = max(_MANY, len(site.redirects.entries()) * 3 // 4)
         self._lost = {old.url: old for old in published if self._is_lost(old)}
 
     def findings(self) -> Iterator[Finding]:
@@ -205,7 +209,7 @@ class RedirectCheck:
         finding = place.finding("redirect-dead", f"this redirect leads to no page: {hops}", written)
         found = self._new_home(redirect)
         if found is None:
-            return finding
+            return finding._replace(doubt=self._doubt(redirect))
         tail = "".join(re.findall(r"[?#].*", written))
         destination = found[0].partition("#")[0] if tail else found[0]
         host = "" if "://" in destination else "".join(re.findall(r"^https?://[^/]+", written))
@@ -214,6 +218,11 @@ class RedirectCheck:
             return finding
         edit = replace_scalar(self._tree.read_text(place.path), place, written, fix)
         return with_edits(finding, (edit,), found[1].certain)
+
+    def _doubt(self, redirect: Redirect) -> Doubt:
+        """Redirects die one by one. If nearly all seem dead, we have the site's URLs wrong."""
+        reason = "nearly all of them seem dead, so the site may be published at other URLs"
+        return Doubt(redirect.place.path, reason, self._nearly_all, others="redirect in")
 
 
 def with_edits(finding: Finding, edits: Sequence[Edit], is_certain: bool) -> Finding:

@@ -92,7 +92,10 @@ def _sphinx_conf(project: Project, path: str, problems: list[Finding]) -> Conf |
         conf = with_implied_markdown(tree, read_conf(tree, path))
     except InputError as error:
         has_index = any(tree.kind(paths.join(root, f"index.{end}")) for end in ("md", "rst"))
-        if is_stated or (has_index and not is_template(tree, error.findings[0])):
+        is_inner = root and any(
+            tree.kind(paths.join(folder, SPHINX_FILE)) for folder in paths.ancestors(root)
+        )  # left over from when this part of a site was built alone
+        if is_stated or (has_index and not (is_inner or is_template(tree, error.findings[0]))):
             problems += error.findings
         return None
     return conf if is_stated or conf.is_for_sphinx else None

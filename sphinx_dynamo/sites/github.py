@@ -40,7 +40,7 @@ from sphinx_dynamo.workspace.tree import Tree
 lazy from sphinx_dynamo.sites.scripts import script_naming
 
 _OTHER_GENERATORS = (
-    "zensical.toml", "book.toml", "_config.yml", "_quarto.yml",
+    "zensical.toml", "properdocs.yml", "book.toml", "_config.yml", "_quarto.yml",
     "myst.yml", "hugo.toml", "hugo.yaml", "mint.json", "docs.json", "_toctree.yml", "docfx.json",
     "retype.yml", "_sidebar.md", "make.jl", ".eleventy.js", "gatsby-config.js", "gatsby-config.ts",
     *(
@@ -132,6 +132,11 @@ class GitHub(NamedTuple):
         if paths.name(file).lower() == "readme.rst":
             content = with_firm_references(project.tree, content)
         content = content._replace(doubt=_why_not_shown(project, file, scanned))
+        if dialect == RST:  # the host reads no other file into this one
+            content.links[:] = [
+                (file, link._replace(tentative=True) if link.kind in READ_KINDS else link)
+                for _, link in content.links
+            ]
         if file.endswith(".mdx"):  # there a link without a suffix is the URL of some site
             content.links[:] = [
                 (file, link if paths.suffix(link.target) else link._replace(tentative=True))

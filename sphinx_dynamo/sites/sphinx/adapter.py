@@ -31,7 +31,7 @@ from sphinx_dynamo.sites.sphinx.sources import (
     with_implied_markdown,
 )
 from sphinx_dynamo.sites.sphinx.translations import catalog_moves
-from sphinx_dynamo.sites.sphinx.unknowns import unknowns
+from sphinx_dynamo.sites.sphinx.unknowns import labels_outside_pages, unknowns
 from sphinx_dynamo.workspace.cache import Cache, query, table
 from sphinx_dynamo.workspace.tree import CommitTree, Tree
 
@@ -54,7 +54,7 @@ class SphinxAdapter(NamedTuple):
             drafts=self._drafts,
             companions=partial(catalog_moves, site),
             docstring_files=partial(docstrings.files_with_links, site),
-            docstring_labels=partial(docstrings.labels, site),
+            labels_outside_pages=partial(labels_outside_pages, site),
             labels=anchors.labels(site),
             headings=anchors.headings(site),
             navigation=self._navigation,

@@ -57,7 +57,8 @@ def _pattern(site: SphinxSources) -> re.Pattern[str] | None:
 def _names(site: SphinxSources) -> list[str]:
     """What the project is called in a URL."""
     project, hosting = site.project, site.project.hosting
-    names = (project_metadata(project.tree)[0], paths.name(hosting.url) if hosting else "")
+    names = [project_metadata(project.tree)[0], paths.name(hosting.url) if hosting else ""]
+    names += [re.sub(r"(?i)[-_.]docs?$", "", name) for name in names]
     slugs = {re.sub(r"[\W_]+", sign, name.lower()) for name in names for sign in ("-", "_", "")}
     return sorted(slugs - {"", "doc", "docs"})  # those stand in every project's address
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from sphinx_dynamo.model import paths
-from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, Link, LinkKind
+from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, RST, Link, LinkKind
 from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns, label_key
 from sphinx_dynamo.model.unknown import Unknown, Unlikely
 from sphinx_dynamo.parsing.documents import outline, scan_problems
@@ -154,6 +154,16 @@ def lists_generated_pages(site: SphinxSources) -> bool:
                     ):
                         return True
     return False
+
+
+@stored
+def labels_outside_pages(site: SphinxSources) -> set[str]:
+    """The labels in docstrings, and in excluded files that a generated page may include."""
+    tree, pages = site.project.tree, pages_of(site).urls
+    files = tree.files_under(site.root) if lists_generated_pages(site) else []
+    parts = (Excerpt(file, RST) for file in files if file.endswith(".rst") and file not in pages)
+    labels = {label_key(label) for part in parts for label in outline(tree, part).labels}
+    return labels | docstrings.labels(site)
 
 
 @stored
