@@ -8,7 +8,7 @@ from sphinx_dynamo.cli.arguments import Commands, add_command
 from sphinx_dynamo.cli.console import Progress, open_checker, print_findings, status_of
 from sphinx_dynamo.engine.checker import Checker, Report
 from sphinx_dynamo.engine.coverage import coverage, unchecked_as_text
-from sphinx_dynamo.engine.formats import FORMATS, summary
+from sphinx_dynamo.engine.formats import FORMATS, merged_as_text, summary
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import UsageError
 from sphinx_dynamo.model.spelling import count_of
@@ -45,7 +45,9 @@ def declare(commands: Commands) -> None:
     parser.add_argument("--new-only", action="store_true", help="leave out the faults that REF had")
     parser.add_argument("--staged", action="store_true", help="treat untracked files as absent")
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
-    parser.add_argument("--verbose", "-v", action="store_true", help="list what was not checked")
+    parser.add_argument(
+        "--verbose", "-v", action="store_true", help="list what was merged or not checked"
+    )
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
@@ -107,7 +109,9 @@ def _limits(checker: Checker) -> list[str]:
 
 
 def _print(report: Report, options: Namespace, fixed: int, limits: list[str]) -> None:
-    listed = unchecked_as_text(report.unchecked) if options.verbose else ""
+    listed = ""
+    if options.verbose:
+        listed = merged_as_text(report.findings) + unchecked_as_text(report.unchecked)
     if options.format != "text":
         sys.stderr.writelines([listed, *(f"{sentence}\n" for sentence in limits)])
         sys.stdout.write(FORMATS[options.format](report.findings))

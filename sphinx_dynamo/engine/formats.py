@@ -54,6 +54,16 @@ def as_text(findings: Sequence[Finding], colour: bool = False) -> str:
     return "".join(line + "\n" for line in lines)
 
 
+def merged_as_text(findings: Sequence[Finding]) -> str:
+    """The places that each merged warning stands for, besides its own."""
+    lines = []
+    for finding in findings:
+        for other in finding.others:
+            place, what = f"{other.path}:{other.line}:{other.column}", other.target or "this page"
+            lines.append(f"{place}: {what} is part of the warning at {finding.path}:{finding.line}")
+    return "".join(one_line(line) + "\n" for line in lines)
+
+
 def summary(findings: Sequence[Finding]) -> str:
     if not findings:
         return "No faults found."

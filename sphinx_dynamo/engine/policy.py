@@ -54,17 +54,19 @@ def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
             groups[doubt.group].append(finding._replace(doubt=doubt))
         else:
             yield finding._replace(doubt=None)
-    yield from (_one_warning(first, len(others)) for first, *others in groups.values())
+    yield from (_one_warning(first, others) for first, *others in groups.values())
 
 
-def _one_warning(first: Finding, others: int) -> Finding:
+def _one_warning(first: Finding, others: list[Finding]) -> Finding:
     assert first.doubt
     message = first.message.removesuffix(f" ({first.doubt.reason})").partition("; ")[0]
     noun, _, where = first.doubt.others.partition(" ")
     if others:
-        message += f", like {count_of(others, f'more {noun}')} {where} {first.doubt.place}"
+        message += f", like {count_of(len(others), f'more {noun}')} {where} {first.doubt.place}"
     message += f"; {first.doubt.reason}"
-    return Finding(*first[:4], message, first.target, level=WARNING, end=first.end)
+    return Finding(
+        *first[:4], message, first.target, level=WARNING, end=first.end, others=tuple(others)
+    )
 
 
 def _level(finding: Finding, settings: Settings) -> str:

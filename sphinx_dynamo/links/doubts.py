@@ -25,14 +25,23 @@ _MANY_LINKS = 8
 _NEEDED_TO_BUILD = (LinkKind.TOCTREE, *READ_KINDS)
 
 
-def generated_target(
-    docs: Docs, site: SiteIndex, link: Link, origin: Origin, files: Sequence[str]
+def in_site(
+    docs: Docs, site: SiteIndex, link: Link, address: Address, origin: Origin, files: Sequence[str]
 ) -> Doubt | None:
-    """Whether the site's own build may make a target. `files` are those that it could be."""
-    code = files and site.unknown.code()
-    if not code or link.target.encode() not in published_text(docs, site, origin.file):
+    """Why a published link of a site may work. `files` are those that it could name."""
+    if not (files and site.unknown.code):
         return None
-    file = paths.without_suffix(files[0])
+    if link.target.encode() not in published_text(docs, site, origin.file):
+        return None
+    path, file = address.path, paths.without_suffix(files[0])
+    if path.endswith(".html") and (path.startswith("/") or _is_in_unknown_folder(docs, files)):
+        reason = (
+            "git has no trace of it, and the host may serve more than this site; "
+            "if so, add that target to the setting ignore"
+        )
+        return Doubt(origin.file, reason, others="link in")
+    if not (code := site.unknown.code()):
+        return None
     folder, is_needed = paths.parent(file), link.kind in _NEEDED_TO_BUILD
     reason = (
         f"git has no trace of it, and {code}, so a build may make it; "
@@ -42,28 +51,34 @@ def generated_target(
     return Doubt(place, reason, 1 if is_needed else _MANY_LINKS, file)
 
 
-def other_generator(
-    docs: Docs, address: Address, origin: Origin, repair: Repair | None
+def on_host(
+    docs: Docs, address: Address, origin: Origin, files: Sequence[str], repair: Repair | None
 ) -> Doubt | None:
-    """Whether a link outside our sites may be a URL of a site that another tool builds."""
+    """Why a link outside our sites may be read somewhere else than on the repository's host."""
     path, tree = address.path, docs.project.tree
     top, slash, _ = origin.file.partition("/")
     if "://" in path or not slash or paths.name(origin.file).lower().startswith("readme."):
         return None
     first = path.lstrip("/").partition("/")[0]
-    has_other_root = path.startswith("/") and not (
-        tree.kind(first) or docs.project.history.had_folder(first)
-    )
-    is_page_url = path.endswith(".html")
-    if not (is_page_url or has_other_root or path.endswith("/") or not paths.suffix(path)):
+    has_other_root = path.startswith("/") and not _ever_had(docs, first)
+    is_page_url, advice = path.endswith(".html"), "if so, add its folder to the setting exclude"
+    if is_page_url or has_other_root or path.endswith("/") or not paths.suffix(path):
+        fits_other_root = has_other_root and repair and repair.target.endswith(path)
+        is_likely = is_page_url or fits_other_root or _has_front_matter(tree, origin.file)
+        reason = f"it is written as a URL, perhaps for a site that another tool builds; {advice}"
+        return Doubt(f"{top}/", reason, 1 if is_likely else _MANY_LINKS, others="link in")
+    if repair or not _is_in_unknown_folder(docs, files):
         return None
-    fits_other_root = has_other_root and repair and repair.target.endswith(path)
-    is_likely = is_page_url or fits_other_root or _has_front_matter(tree, origin.file)
-    reason = (
-        "it is written as a URL, perhaps for a site that another tool builds; "
-        "if so, add that site's folder to the setting exclude"
-    )
-    return Doubt(f"{top}/", reason, 1 if is_likely else _MANY_LINKS, others="link in")
+    reason = f"git never had their folders, so a program may have written the page; {advice}"
+    return Doubt(paths.parent(origin.file), reason, _MANY_LINKS, others="link in")
+
+
+def _is_in_unknown_folder(docs: Docs, files: Sequence[str]) -> bool:
+    return not all(_ever_had(docs, paths.parent(file)) for file in files)
+
+
+def _ever_had(docs: Docs, path: str) -> bool:
+    return bool(not path or docs.project.tree.kind(path) or docs.project.history.had_folder(path))
 
 
 @query

@@ -91,12 +91,12 @@ def no_label(
     finding = fault("link-missing", link, origin, message, near)
     if unresolved and unresolved.unknown and link.kind != LinkKind.REF:
         return unless(unresolved.unknown, Outcome(NOWHERE, finding=finding))  # say, an object
-    outcome, code = Outcome(NOWHERE, finding=finding), unresolved and site.unknown.code()
+    code = unresolved and site.unknown.code and site.unknown.code()
     if code and label_key(name) not in former_labels(project.disk, site.root, True):
         reason = f"it went long ago, and {code}, so a build may make it"
         doubt = Doubt(site.root or ".", reason, _MANY, others="label in")
         return unless(Unknown(reason), Outcome(NOWHERE, finding=finding._replace(doubt=doubt)))
-    return outcome
+    return Outcome(NOWHERE, finding=finding)
 
 
 def _likely_local(link: Link, name: str, origin: Origin, site: SiteIndex) -> Outcome | None:

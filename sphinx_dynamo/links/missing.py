@@ -103,10 +103,10 @@ class _MissingTarget(NamedTuple):
         if self.origin.site == docs.host:
             if self._may_be_placeholder():
                 return None
-            return doubts.other_generator(docs, self.address, self.origin, repair)
-        if repair and paths.parent(repair.target) in map(paths.parent, files):
+            return doubts.on_host(docs, self.address, self.origin, files, repair)
+        if repair and repair.certain and paths.parent(repair.target) in map(paths.parent, files):
             return None  # a mistyped name
-        return doubts.generated_target(docs, self.site, self.link, self.origin, files)
+        return doubts.in_site(docs, self.site, self.link, self.address, self.origin, files)
 
     def _may_be_placeholder(self) -> bool:
         """Whether the link is like `[text](url)`, in a file that no build reads."""
@@ -181,9 +181,8 @@ class _MissingTarget(NamedTuple):
         comes_back = again != path and site is self.docs.host and tree.is_listed(again)
         if HOST_PAGE.fullmatch(path) or comes_back:
             return LEFT_ALONE
-        submodule = next(
-            (folder for folder in tree.submodules if paths.is_under(path, folder)), None
-        )
+        real = tree.real(path)
+        submodule = next((top for top in tree.submodules if paths.is_under(real, top)), None)
         if submodule and not tree.files_on_disk(submodule):
             unknown: Unknown | None = Unknown(f"the submodule {submodule} is not checked out")
         elif site is not self.docs.host:

@@ -15,7 +15,7 @@ _MANY_IN_A_SITE = 8
 
 def unseen_entry(docs: Docs, site: SiteIndex, orphan: Finding) -> Finding:
     """The finding for a page outside the navigation, as a warning if the build may list it."""
-    code, page = site.unknown.code(), orphan.path
+    code, page = site.unknown.code and site.unknown.code(), orphan.path
     base = code and published_commit(docs, site)
     if not (base and published_text(docs, site, page)):
         return orphan

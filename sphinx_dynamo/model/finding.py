@@ -48,6 +48,8 @@ class Finding(NamedTuple):
     """The line and column just past the faulty text. None where the fault is the whole line."""
     doubt: Doubt | None = None
     """Why the target may exist after all, once the site is published."""
+    others: tuple[Finding, ...] = ()
+    """The findings that this warning stands for, besides its own."""
 
 
 class Doubt(NamedTuple):

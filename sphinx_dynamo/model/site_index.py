@@ -141,8 +141,9 @@ class Unknowns(NamedTuple):
     """Whether something that is not read here may list a page."""
     references: Callable[[str], Unknown | None] = _nothing
     """Whether references that are not read here may lead to a page."""
-    code: Callable[[], str] = str
-    """A clause that names code of the build which may write files, if there is any."""
+    code: Callable[[], str] | None = None
+    """A clause that names code of the build which may write files, or nothing. None where the
+    site's files are all known."""
     placeholders: Unknown | None = Unknown("something fills in part of the link")
     navigation: Unknown | None = None
     redirects: Unknown | None = None
@@ -245,7 +246,7 @@ class SiteIndex(NamedTuple):
     docstring_files: Callable[[], Sequence[str]] = _empty
     """Source code that refers to pages, and whose docstrings the site may show."""
     labels_outside_pages: Callable[[], Collection[str]] = _empty
-    """The labels of docstrings and of parts that a build may include, in the form of `label_key`."""
+    """The `label_key` of each label in a docstring, or in a part that a build may include."""
     translated_page: Callable[[str], str | None] = _nothing
     """The page that a file is a translation of."""
     companions: Callable[[str, str], Sequence[tuple[str, str]]] = _empty

@@ -63,7 +63,8 @@ def _in_submodule(docs: Docs, github: Hosting, resolved: Resolved) -> Finding | 
     (link, origin, outcome), project = resolved, docs.project
     path, git = outcome.named or "", project.disk.git
     folder = next((top for top in project.tree.submodules if paths.is_under(path, top)), None)
-    is_on_host = github.own_prefix(link.target) or origin.site == docs.host
+    is_relative = not SCHEME.match(link.target)
+    is_on_host = github.own_prefix(link.target) or (is_relative and origin.site == docs.host)
     if not (folder and git and is_on_host) or link.tentative:
         return None
     other, inside = submodule_hosting(project.disk, folder, github), path[len(folder) + 1 :]

@@ -1,5 +1,6 @@
 """Finds the sites of a repository, and applies each `conf.py` to the settings."""
 
+import contextlib
 from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
@@ -7,6 +8,7 @@ from sphinx_dynamo.model.finding import Finding, InputError
 from sphinx_dynamo.model.settings import Settings
 from sphinx_dynamo.model.site_index import Adapter
 from sphinx_dynamo.project import Project
+from sphinx_dynamo.sites.github import has_other_generator
 from sphinx_dynamo.workspace.cache import stored
 lazy from sphinx_dynamo.parsing.conf import Conf, is_template, read_conf
 lazy from sphinx_dynamo.parsing.settings import setting_place, with_conf
@@ -98,4 +100,15 @@ def _sphinx_conf(project: Project, path: str, problems: list[Finding]) -> Conf |
         if is_stated or (has_index and not (is_inner or is_template(tree, error.findings[0]))):
             problems += error.findings
         return None
-    return conf if is_stated or conf.is_for_sphinx else None
+    is_live = conf.is_for_sphinx and not _is_left_over(project, conf)
+    return conf if is_stated or is_live else None
+
+
+def _is_left_over(project: Project, conf: Conf) -> bool:
+    """Whether another generator has taken the folder over: its root page lists nothing."""
+    tree, index = project.tree, paths.join(paths.parent(conf.path), "index.md")
+    if conf.has_extension("sphinx_dynamo", "sphinx_external_toc") or tree.kind(index) != "file":
+        return False
+    with contextlib.suppress(InputError):
+        return b"toctree" not in tree.read_bytes(index) and has_other_generator(tree, index)
+    return False

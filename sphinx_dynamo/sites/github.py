@@ -1,6 +1,8 @@
 """The repository as GitHub or a host like it shows it: each file rendered where it lies."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 lazy from urllib.parse import unquote
 
@@ -108,41 +110,31 @@ class GitHub(NamedTuple):
     def _read(self, source: Source) -> Content:
         project, file, dialect = self.project, source.file, dialect_of(source.file) or GITHUB
         scanned = project.document(file, dialect)
-        has_generator = _has_other_generator(project.tree, file)
-        is_foreign = (
-            has_generator or _HOST_FORM.search(file) or _is_written_for_sphinx(file, scanned.links)
-        )
+        has_generator = has_other_generator(project.tree, file)
+        is_for_sphinx = _is_written_for_sphinx(file, scanned.links)
+        is_foreign = has_generator or is_for_sphinx or _HOST_FORM.search(file)
         content = read_unpublished(project, source, dialect, bool(is_foreign))
+
+        def mark(is_meant: Callable[[Link], object], *, tentative: bool) -> None:
+            content.links[:] = [
+                (file, link._replace(tentative=tentative) if is_meant(link) else link)
+                for _, link in content.links
+            ]
+
         if GITHUB_FORM.match(file):  # a full URL means the same from anywhere
-            content.links[:] = [
-                (file, link._replace(tentative=not SCHEME.match(link.target)))
-                for _, link in content.links
-            ]
+            mark(lambda link: SCHEME.match(link.target), tentative=False)
+        elif is_for_sphinx:
+            mark(partial(_leads_to_the_host, project), tentative=False)
         if has_generator:
-            content.links[:] = [
-                (
-                    file,
-                    link._replace(tentative=False)
-                    if _means_the_same_anywhere(project, file, link)
-                    else link,
-                )
-                for _, link in content.links
-            ]
+            mark(partial(_means_the_same_anywhere, project, file), tentative=False)
             return content._replace(doubt="another site generator reads this page")
         if paths.name(file).lower() == "readme.rst":
-            content = with_firm_references(project.tree, content)
-        content = content._replace(doubt=_why_not_shown(project, file, scanned))
+            with_firm_references(project.tree, content)
         if dialect == RST:  # the host reads no other file into this one
-            content.links[:] = [
-                (file, link._replace(tentative=True) if link.kind in READ_KINDS else link)
-                for _, link in content.links
-            ]
+            mark(lambda link: link.kind in READ_KINDS, tentative=True)
         if file.endswith(".mdx"):  # there a link without a suffix is the URL of some site
-            content.links[:] = [
-                (file, link if paths.suffix(link.target) else link._replace(tentative=True))
-                for _, link in content.links
-            ]
-        return content
+            mark(lambda link: not paths.suffix(link.target), tentative=True)
+        return content._replace(doubt=_why_not_shown(project, file, scanned))
 
     @query
     def _anchors(self, path: str) -> Anchors:
@@ -160,7 +152,9 @@ class GitHub(NamedTuple):
             ids += [re.sub("-+", "-", name) for name in ids]
         is_unreadable = dialect == GITHUB and OPAQUE in found.traits
         unknown = Unknown(f"{path} cannot be read") if is_unreadable else None
-        return Anchors({name: name for name in ids if name}, unknown, ignores_case=True)
+        return Anchors(
+            {name: name for name in ids if name}, unknown, dialect == RST, ignores_case=True
+        )
 
     def _configuration(self) -> Configuration:
         symlinks = self.project.tree.symlinks
@@ -201,17 +195,22 @@ def _why_not_shown(project: Project, file: str, scanned: Document) -> str:
     return f"{script} may copy this file elsewhere" if script else ""
 
 
+def _leads_to_the_host(project: Project, link: Link) -> bool:
+    hosting = project.hosting
+    return link.kind in CLICKABLE and bool(hosting and hosting.own_prefix(link.target))
+
+
 def _means_the_same_anywhere(project: Project, file: str, link: Link) -> bool:
     """Whether a link is a fault under any generator: to the repository's host, to a missing
     Markdown file, or to a fragment that nothing on its page resembles."""
     path, _, fragment = link.target.partition("#")
-    if link.kind in CLICKABLE and project.hosting and project.hosting.own_prefix(link.target):
+    if _leads_to_the_host(project, link):
         return True
     if link.kind != LinkKind.LINK or SCHEME.match(path) or path.startswith("/"):
         return False
     tree, file = project.tree, paths.join(paths.parent(file), path) if path else file
     if path and not (path.endswith(".md") and tree.kind(file) == "file" and fragment):
-        return path.endswith(".md") and not tree.kind(file)
+        return path.endswith(".md") and not (tree.kind(file) or tree.is_ignored(file))
     try:
         text = tree.read_text(file)
     except InputError:
@@ -232,7 +231,7 @@ def _possible_slugs(title: str) -> set[str]:
     return forms | {form.lstrip("0123456789") for form in forms}
 
 
-def _has_other_generator(tree: Tree, file: str) -> bool:
+def has_other_generator(tree: Tree, file: str) -> bool:
     folders = _folders_of_other_generators(tree)
     return bool(folders) and not folders.isdisjoint(paths.ancestors(file))
 

@@ -122,6 +122,17 @@ def test_github_shows_nothing_below_a_submodule(repo):
     assert (repo.root / "docs/a.md").read_text() == f"# A\n\n[t](../lib/a.md) {other}\n"
 
 
+def test_a_submodule_may_hold_a_page_of_the_site_or_the_target_of_a_symlink(repo):
+    readme = "https://w.example.org/tour/a.html [t](POLICY.md)\n"
+    conf = 'html_baseurl = "https://w.example.org/"\n'
+    repo.write(site("a.md", conf=conf) | {"README.md": readme})
+    repo.symlink("POLICY.md", "docs/tour/POLICY.md")
+    repo.commit()
+    (repo.root / "docs/tour").mkdir()
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'a' * 40},docs/tour")
+    assert repo.check() == []
+
+
 def test_a_symlink_may_name_a_page_that_a_build_makes(repo):
     repo.write(site("a.md", "b.md") | {".gitignore": "made/\n"})
     (repo.root / "docs/b.md").unlink()

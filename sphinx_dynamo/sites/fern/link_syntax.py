@@ -108,6 +108,8 @@ class FernSyntax(LinkSyntax):
             above = self._redirects.follow(paths.parent(url) or "/").served
             if above and above.page and paths.name(url) in self._anchors(above.page).ids:
                 return f"{above.url}#{paths.name(url)}"
+            if self._redirects.matching(url):
+                known = [other for other in known if other != url]  # the redirect hides it
             same_end = [other for other in known if paths.name(other) == paths.name(url)]
             if near := nearest(url, same_end, cutoff=60) or nearest(url, known, cutoff=90):
                 return near

@@ -33,7 +33,7 @@ def is_pattern(url: str) -> bool:
 
 
 def normal_url(url: str) -> str:
-    return "/" + url.strip("/")
+    return "/" + "/".join(filter(None, url.split("/")))
 
 
 def read_rules(tree: Tree, config: Table, base: str, prefixes: list[str]) -> Rules:

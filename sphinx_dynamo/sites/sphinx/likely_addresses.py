@@ -43,11 +43,12 @@ def _pattern(site: SphinxSources) -> re.Pattern[str] | None:
     hosting, name = site.project.hosting, f"(?:{'|'.join(map(re.escape, names))})"
     language = re.escape(site.conf.get("language", str, "en").replace("_", "-"))
     branch = re.escape(hosting.branch if hosting else "main")
-    version = f"(?:latest|stable|{branch})/"
+    has_dev_folder = paths.join(site.root, "dev") in site.project.tree.folders
+    version = f"(?:latest|stable|{branch}{'' if has_dev_folder else '|dev'})/"
     hosts = (
         rf"(?:docs?\.{name}|{name}\.(?:readthedocs|github))\.[a-z]+/",
         rf"(?:docs?\.[\w-]+|[\w-]+\.(?:readthedocs|github))\.[a-z]+/(?:projects/)?{name}/",
-        rf"(?:www\.)?{name}\.[a-z]+/(?:docs?/|(?=(?:{language}/)?{version}))",
+        rf"(?:www\.|docs?\.)?{name}\.[\w.-]+/(?:docs?/|(?=(?:{language}/)?{version}))",
     )
     below = f"(?P<version>(?P<language>{language}/)?{version})?"
     return re.compile(rf"https?://(?:{'|'.join(hosts)}){below}", re.I)

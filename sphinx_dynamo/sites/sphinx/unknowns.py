@@ -1,14 +1,17 @@
 """What the sources of a Sphinx site leave for a build to decide."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from functools import partial
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.document import MYST, NOTEBOOK, OBJECTS, OPAQUE, RST, Link, LinkKind
+from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.model.site_index import Excerpt, Origin, Unknowns, label_key
 from sphinx_dynamo.model.unknown import Unknown, Unlikely
 from sphinx_dynamo.parsing.documents import outline, scan_problems
+from sphinx_dynamo.parsing.markup.front_matter import front_matter
 from sphinx_dynamo.sites.includes import includes
 from sphinx_dynamo.sites.pages import pages_of
 from sphinx_dynamo.sites.sphinx import docstrings
@@ -60,6 +63,8 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
         return Unknown("it may be a page of another project")
     if is_document:
         return _computed(site, *SUFFIX_SETTINGS)
+    if is_markdown and ":" in name and _has_own_schemes(site, origin.page):
+        return Unknown("the page's front matter sets url_schemes")
     if is_markdown and _FILE_NAME.search(re.split("[?#]", name)[0]):
         may_be_label = "/" not in name and lists_generated_pages(site)
         is_label = may_be_label and name.lower() in _generated_labels(site)
@@ -76,6 +81,13 @@ def _unseen_name(site: SphinxSources, link: Link, name: str, origin: Origin) -> 
     if unknown and is_plain and not (re.search("[.:]", name) or _is_defined(site, name)):
         return Unlikely(*unknown)
     return unknown
+
+
+def _has_own_schemes(site: SphinxSources, page: str) -> bool:
+    with contextlib.suppress(InputError):
+        matter = front_matter(site.project.tree.read_bytes(page), page, "url_schemes")
+        return "url_schemes" in matter.table("myst")
+    return False
 
 
 def _is_defined(site: SphinxSources, name: str) -> bool:
