@@ -86,7 +86,8 @@ class _MissingTarget(NamedTuple):
             return LEFT_ALONE
         if local := local_path(self.docs.project, self.link, self.address, self.origin):
             return local
-        doubt = None if unpublished else self._doubt() or self._unseen_step(repair)
+        reasons = () if unpublished else (self._doubt(), self._unseen_step(repair))
+        doubt = min(filter(None, reasons), key=lambda each: each.fewest_targets, default=None)
         if repair and not (doubt and doubt.fewest_targets == 1):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
         outcome = self._redirected_away() or self._fault(unpublished, doubt)
