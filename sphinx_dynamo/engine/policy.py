@@ -43,8 +43,9 @@ def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
     targets = defaultdict[tuple[str, str], set[str]](set)
     for finding in findings:
         if finding.doubt:
-            name = paths.name(finding.target.partition("#")[0].rstrip("/")) or finding.path
-            targets[finding.doubt.group].add(name)
+            name = paths.name(finding.target.partition("#")[0].rstrip("/"))
+            is_link = finding.doubt.others.startswith(("link", "label"))
+            targets[finding.doubt.group].add(name if is_link else f"{finding.path}:{finding.line}")
     holding = dict.fromkeys(d for d in doubts if len(targets[d.group]) >= d.fewest_targets)
     by_target = {doubt.target: doubt for doubt in holding if doubt.target}
     groups = defaultdict[tuple[str, str], list[Finding]](list)

@@ -24,7 +24,7 @@ from sphinx_dynamo.workspace.tree import Tree
 
 _MANY = 8
 _LOCAL_PATH = re.compile(
-    r"(?i:file:/*+[^/]|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
+    r"(?i:file:/++[^/]|file:[a-z]:|[a-z]:[\\/])|~/|\\\\\w|/(?:home|Users)/[^/]+/|/(?:root|tmp)/"
 )
 
 

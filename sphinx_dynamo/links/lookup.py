@@ -228,7 +228,9 @@ class Lookup:
         if paths.is_under(path, site.root) and site.syntax.reads_as_url(self.link, self.address):
             return self.missing(site, [])
         project, url = self.context.project, page and site.pages[page]
-        return faults.unpublished(project, self.link, self.address, self.origin, path, url)
+        outcome = faults.unpublished(project, self.link, self.address, self.origin, path, url)
+        unknown = None if page else site.unknown.links_to_files()
+        return faults.unless(unknown, outcome) if unknown else outcome
 
 
 def _first_page(site: SiteIndex, candidates: list[str]) -> str | None:

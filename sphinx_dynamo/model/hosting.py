@@ -84,6 +84,8 @@ def _own_url(url: str, branch: str) -> re.Pattern[str]:
     roots = [rf"(?:www\.)?{re.escape(host)}/{re.escape(project)}{views}"]
     if host == "github.com":
         roots.append(rf"raw\.githubusercontent\.com/{re.escape(project)}")
+        viewers = r"colab\.research\.google\.com|nbviewer\.(?:jupyter\.)?org"
+        roots.append(rf"(?:{viewers})/github/{re.escape(project)}/blob")
     return re.compile(
         rf"(?i:https?://(?:{'|'.join(roots)}))/(?:HEAD|(?:refs/heads/)?{re.escape(branch)})/"
     )

@@ -144,6 +144,8 @@ class Unknowns(NamedTuple):
     code: Callable[[], str] | None = None
     """A clause that names code of the build which may write files, or nothing. None where the
     site's files are all known."""
+    links_to_files: Callable[[], Unknown | None] = _nothing
+    """Whether a publishing step may turn links to unpublished files into URLs."""
     placeholders: Unknown | None = Unknown("something fills in part of the link")
     navigation: Unknown | None = None
     redirects: Unknown | None = None

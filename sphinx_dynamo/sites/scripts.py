@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import Doubt, InputError
+from sphinx_dynamo.model.unknown import Unknown
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import query, stored
 
@@ -107,6 +108,22 @@ def script_naming(project: Project, path: str) -> str | None:
     name = "/".join(path.split("/")[-2:])
     whole_name = re.compile(rf"{re.escape(name)}(?<![\w.+-]{re.escape(name)})(?![\w.+-])")
     return next((script for script, text in _texts(project, None) if whole_name.search(text)), None)
+
+
+@stored
+def link_rewriter(project: Project, tool: str) -> Unknown | None:
+    """A script for a publishing tool that writes URLs to the repository's files."""
+    if not (hosting := project.hosting):
+        return None
+    # A quote or a variable after the branch shows that a program adds the path.
+    start = re.escape(hosting.file_url("", ref=hosting.branch))
+    url_start = re.compile(rf"""{start}/?["'`{{$]""".encode())
+    for script in project.tree.files_under(""):
+        if tool in script.lower() and script.endswith((".py", ".sh", ".js", ".mjs")):
+            with contextlib.suppress(InputError):
+                if url_start.search(project.tree.read_bytes(script)):
+                    return Unknown(f"{script} may turn it into a URL on publishing")
+    return None
 
 
 def _declarable(place: str, reason: str) -> Doubt:

@@ -23,7 +23,7 @@ from sphinx_dynamo.parsing.markup.rst_tables import Cell, cells, rows, table_at
 _TABLE_STARTS, _MAX_TABLE_NESTING = (b"+-", b"==", b"= "), 3
 _LEAD = re.compile(rb"[ \t]*+(?:(?:[-*+]|(?:\d+|#)[.)])[ \t]++)*+")
 _DIRECTIVE = re.compile(rb"\.\.[ \t]+(?:\|[^|]+\|[ \t]+)?(\w[\w.+:-]*?) ?::(?:[ \t]++|$)")
-_TARGET = re.compile(rb"\.\.[ \t]+_(?:`([^`]+)`|((?:[^:\\]|\\.|:(?![ \t]|$))++)):|__(?=[ \t])")
+_TARGET = re.compile(rb"\.\.[ \t]+_(?:`([^`]+)` ?|((?:[^:\\]|\\.|:(?![ \t]|$))++)):|__(?=[ \t])")
 _OPTION = re.compile(rb"[ \t]+:([^:\s][^:]*):(?:[ \t]++|$)")
 _ADORNMENT = re.compile(rb"([!-/:-@\[-`{-~])\1*+")
 _TOP_FIELD = re.compile(rb":[\w-]+:(?:[ \t]|$)")

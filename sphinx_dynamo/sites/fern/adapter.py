@@ -27,6 +27,7 @@ from sphinx_dynamo.sites.fern.sources import FernSources
 from sphinx_dynamo.sites.fern.urls import FernUrls, url_holders
 from sphinx_dynamo.sites.includes import includes, read_page, read_unpublished
 from sphinx_dynamo.sites.pages import generated_file, is_for_contributors, pages_of
+from sphinx_dynamo.sites.scripts import link_rewriter
 from sphinx_dynamo.workspace.cache import Cache, query, stored, table
 from sphinx_dynamo.workspace.tree import Tree
 
@@ -64,7 +65,8 @@ class FernAdapter(NamedTuple):
             urls=urls,
             redirects=redirects,
             unknown=Unknowns(
-                path=partial(generated_file, site.project.tree, site.project.settings)
+                path=partial(generated_file, site.project.tree, site.project.settings),
+                links_to_files=partial(link_rewriter, site.project, "fern"),
             ),
         )
 

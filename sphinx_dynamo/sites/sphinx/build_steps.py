@@ -34,5 +34,7 @@ def unread_code(site: SphinxSources) -> str:
         with contextlib.suppress(InputError):
             if file and steps.search(tree.read_text(file)):
                 return f"{file} runs steps of its own"
+    if any(tree.kind(f"{above}/conf.py") for above in paths.ancestors(paths.parent(conf.path))):
+        return "the site lies inside another"
     is_plain = conf.knows("extensions") and all(map(is_standard, conf.strings("extensions")))
     return "" if is_plain else f"{conf.path} loads other extensions"

@@ -46,7 +46,7 @@ def _pattern(site: SphinxSources) -> re.Pattern[str] | None:
     has_dev_folder = paths.join(site.root, "dev") in site.project.tree.folders
     version = f"(?:latest|stable|{branch}{'' if has_dev_folder else '|dev'})/"
     hosts = (
-        rf"(?:docs?\.{name}|{name}\.(?:readthedocs|github))\.[a-z]+/",
+        rf"(?:docs?\.{name}|{name}\.(?:readthedocs(?:-hosted)?|github))\.[a-z]+/",
         rf"(?:docs?\.[\w-]+|[\w-]+\.(?:readthedocs|github))\.[a-z]+/(?:projects/)?{name}/",
         rf"(?:www\.|docs?\.)?{name}\.[\w.-]+/(?:docs?/|(?=(?:{language}/)?{version}))",
     )
@@ -58,7 +58,9 @@ def _pattern(site: SphinxSources) -> re.Pattern[str] | None:
 def _names(site: SphinxSources) -> list[str]:
     """What the project is called in a URL."""
     project, hosting = site.project, site.project.hosting
-    names = [project_metadata(project.tree)[0], paths.name(hosting.url) if hosting else ""]
+    names = [project_metadata(project.tree)[0]]
+    if hosting:
+        names += [paths.name(hosting.url), "-".join(hosting.url.split("/")[-2:])]
     names += [re.sub(r"(?i)[-_.]docs?$", "", name) for name in names]
     slugs = {re.sub(r"[\W_]+", sign, name.lower()) for name in names for sign in ("-", "_", "")}
     return sorted(slugs - {"", "doc", "docs"})  # those stand in every project's address
