@@ -19,7 +19,7 @@ from sphinx_dynamo.workspace.working_tree import WorkingTree
 _FIXTURE_FOLDERS = frozenset(
     ("test", "tests", "testdata", "test-data", "test_data", "fixtures", "__fixtures__", "__test__",
      "__tests__", "node_modules", "site-packages", "third_party", "third-party", "thirdparty",
-     "3rdparty", "vendor", "_vendor", "vendored")
+     "3rdparty", "vendor", "_vendor", "vendored", ".ipynb_checkpoints")
 )  # fmt: skip
 
 

@@ -49,7 +49,7 @@ def _drift(
     project: Project, page: str, link: str, path: str, first: int, last: int
 ) -> Drift | None:
     """`link` is the target as `page` spells it. None if the lines stayed, or cannot be found."""
-    written = writing_commits(project.history, page, _TO_LINES)
+    written = writing_commits(project.history, page, _TO_LINES, b"#L")
     commit = next(map(written.get, re.findall(_TO_LINES, link)), None)
     if commit is None:
         return None  # it is not committed yet, so it means the lines as they are now

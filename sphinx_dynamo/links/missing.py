@@ -33,6 +33,7 @@ from sphinx_dynamo.sites.pages import generated_file
 
 _HOST = re.compile(r"www\.[\w-]+\.|(?:[a-z\d-]+\.)+(?:com|org|net|io)/")
 _PLACEHOLDER = Unlikely("it may stand for a link that the reader fills in")
+_BETWEEN_SITES = Unknown("it leads to another site, and their places on the host are not known")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.(?!md$|png$|svg$|jpe?g$)[a-z]{2,}")
 
 
@@ -74,6 +75,8 @@ class _MissingTarget(NamedTuple):
         repair = None if unpublished else find_repair(self.docs, self.routes, self.address)
         if self.link.kind == LinkKind.TOCTREE and len(self.site.pages) == 1 and self._doubt():
             repair = None  # a script puts this site together, around its root page
+        if repair and self._is_url_of_another_site(repair):
+            return Outcome(ELSEWHERE, unknown=_BETWEEN_SITES)
         if repair and repair.is_move and repair.certain and not self._is_generated_instead(repair):
             return self._repaired(repair, None) or self._fault(None, None)
         if (
@@ -92,6 +95,13 @@ class _MissingTarget(NamedTuple):
             return self._repaired(repair, doubt) or self._fault(unpublished, doubt)
         outcome = self._redirected_away() or self._fault(unpublished, doubt)
         return unless(_PLACEHOLDER, outcome) if self._may_be_placeholder() else outcome
+
+    def _is_url_of_another_site(self, repair: Repair) -> bool:
+        """Whether a relative URL seems meant for a page of another site of the repository."""
+        if self.prefix or self.site is self.docs.host or not self.address.path.endswith(".html"):
+            return False
+        is_page = any(site.page_at(repair.target) for site in self.docs.sites)
+        return repair.page_moved and is_page and not self.site.page_at(repair.target)
 
     def _doubt(self) -> Doubt | None:
         return self.site.syntax.doubt(self.address, self.prefix, self.files)

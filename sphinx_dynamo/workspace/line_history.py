@@ -10,14 +10,16 @@ _MAX_CHANGES = 30
 
 
 @stored
-def writing_commits(history: History, path: str, pattern: str) -> dict[str, str]:
+def writing_commits(history: History, path: str, pattern: str, mark: bytes) -> dict[str, str]:
     """Each committed match of a pattern in a document, with the commit that wrote it.
 
-    `git blame` would walk the whole history again for each document.
+    Every match has `mark` in it, which is far quicker to search for. `git blame` would walk the
+    whole history again for each document.
     """
 
     def matches(commit: str, file: str) -> set[str]:
-        return set(re.findall(pattern, history.blob(commit, file).decode(errors="replace")))
+        lines = (line for line in history.blob(commit, file).split(b"\n") if mark in line)
+        return set(re.findall(pattern, b"\n".join(lines).decode(errors="replace")))
 
     written: dict[str, str] = {}
     pending, edits = matches(head(history.tree)[0], path), history.edits(path)[::-1]

@@ -17,6 +17,7 @@ from sphinx_dynamo.sites.fern.redirect_rules import normal_url
 from sphinx_dynamo.sites.fern.redirects import redirect_entries
 from sphinx_dynamo.sites.fern.slugs import title_slug
 from sphinx_dynamo.sites.fern.sources import FernSources
+from sphinx_dynamo.sites.pages import generated_file
 from sphinx_dynamo.workspace.cache import fact, query, stored, table
 from sphinx_dynamo.workspace.working_tree import WorkingTree
 lazy from sphinx_dynamo.sites.fern.api_urls import ApiUrls, api_urls
@@ -61,8 +62,20 @@ class FernUrls(Urls):
             return Served(unknown=Unknown(f"it lies outside {address.base}, on the same host"))
         if served := self._served_by_api([form.removesuffix("/~explorer") for form in forms]):
             return served
+        if unknown := next(filter(None, map(self._generated_section, forms)), None):
+            return Served(unknown=unknown)
         unknown = Unknown("it leads to a version that is added on publishing")
         return Served(unknown=unknown) if _is_other_version(self._site, url) else None
+
+    def _generated_section(self, url: str) -> Unknown | None:
+        """A script that generates a folder of pages often adds them to the navigation too."""
+        project = self._site.project
+        for section in paths.ancestors(url[1:]):
+            if page := _first_pages(self._site).get(section):
+                name = paths.relative(url[1:], section).partition("/")[0]
+                folder = paths.join(paths.parent(page), name)
+                return generated_file(project.tree, project.settings, f"{folder}/index.mdx")
+        return None
 
     def endpoint_urls(self, url: str) -> list[str]:
         """The URLs of the API references that a URL leads into, spelt as that one is."""
@@ -151,6 +164,13 @@ def urls_by_shared_page(site: FernSources) -> dict[str, list[str]]:
 def _layout(site: FernSources) -> _Layout:
     walk = site.walk()
     return _Layout(walk.default_versions, {node.url[1:] for node in walk.nodes if node.is_open})
+
+
+@table
+def _first_pages(site: FernSources) -> dict[str, str]:
+    """For each URL without its first slash, the page that has it, or else the first right below."""
+    pages = {url[1:]: node.page for url, node in url_holders(site).items() if node.page}
+    return {paths.parent(url): page for url, page in reversed(pages.items())} | pages
 
 
 @stored

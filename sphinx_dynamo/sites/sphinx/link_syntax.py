@@ -138,6 +138,7 @@ class SphinxSyntax(LinkSyntax):
             or scheme in conf.get("myst_url_schemes", (dict, list, tuple), ())
             or conf.get("myst_all_links_external", bool, False)
             or not conf.knows("myst_url_schemes")
+            or ("setup" in conf.functions and f"{scheme}:" in conf.words)  # it rewrites them
         )
 
     def expand_scheme(self, url: str) -> tuple[str, str] | None:
