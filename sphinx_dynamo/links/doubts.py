@@ -42,7 +42,8 @@ def in_site(
         return Doubt(origin.file, reason, others="link in")
     if not (code := site.unknown.code()):
         return None
-    folder, is_needed = paths.parent(file), link.kind in _NEEDED_TO_BUILD
+    absent = [folder for folder in paths.ancestors(file) if not _ever_had(docs, folder)]
+    folder, is_needed = absent[-1] if absent else paths.parent(file), link.kind in _NEEDED_TO_BUILD
     reason = (
         f"git has no trace of it, and {code}, so a build may make it; "
         "if so, add it to the setting generated"
@@ -78,7 +79,8 @@ def _is_in_unknown_folder(docs: Docs, files: Sequence[str]) -> bool:
 
 
 def _ever_had(docs: Docs, path: str) -> bool:
-    return bool(not path or docs.project.tree.kind(path) or docs.project.history.had_folder(path))
+    project, is_inside = docs.project, path and not paths.is_outside(path)
+    return bool(not is_inside or project.tree.kind(path) or project.history.had_folder(path))
 
 
 @query

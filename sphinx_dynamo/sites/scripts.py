@@ -61,9 +61,6 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
         if twin := _copied_from_sibling(project, home, file, own):
             return _declarable(file, f"{twin[0]} may copy it from {twin[1]}")
     absent = [folder for folder in paths.ancestors(files[0]) if not tree.kind(folder)]
-    if not steps and (filled := _folder_without_pages(project, home, files, own)):
-        name = paths.name(filled)
-        return _declarable(filled, f"{own.names[name]} names {name}, so a build may fill it")
     if not absent or steps or project.history.had_folder(absent[-1]):
         return None
     folder, name = absent[-1], paths.name(absent[-1])
@@ -74,21 +71,6 @@ def doubt_about_files(project: Project, home: str, files: list[str]) -> Doubt | 
             )
     reason = "that folder was never in the repository, so a build may fill it"
     return _declarable(folder, reason)._replace(fewest_targets=_MANY_TARGETS)
-
-
-def _folder_without_pages(
-    project: Project, home: str, files: list[str], own: _Mentions
-) -> str | None:
-    """The outermost folder of a missing page that a script names, and that has no page yet."""
-    if not any(file.endswith(_PAGE_SUFFIXES) for file in files):
-        return None
-    for folder in reversed(list(paths.ancestors(files[0]))):
-        if folder != home and paths.is_under(folder, home) and paths.name(folder) in own.names:
-            held = project.tree.files_under(folder)
-            pages = (file for file in held if file.endswith(_PAGE_SUFFIXES))
-            if held and all(paths.name(page).startswith("README.") for page in pages):
-                return folder
-    return None
 
 
 def _copied_from_sibling(
