@@ -94,6 +94,8 @@ class _Scanner:
             if self.at_top and (indent or _TOP_FIELD.match(line)):
                 if line.startswith(b":orphan:") and line[8:].strip().lower() != b"false":
                     self.out.trait(ORPHAN)
+                if not indent and b"](" in line:  # metadata, in a markup that an extension reads
+                    self._drop(index, index + 1)
                 return index + 1, True
             self.at_top = False
             if end := self._table(index) or self._title(index):

@@ -137,6 +137,8 @@ class SphinxSources(NamedTuple):
     def scan(self, file: str, page: str) -> Content:
         """What the scanners find on a page and in all that it includes."""
         content, default_role = read_page(self, file, page), self.conf.get("default_role", str, "")
+        if content.uses and self._has_other_recipes():
+            content.uses[:] = [use for use in content.uses if "recipe" not in use.name]
         for number, (written_in, link) in enumerate(content.links):
             if link.kind == LinkKind.DEFAULT_ROLE and default_role in ROLE_KINDS:
                 content.links[number] = written_in, link._replace(kind=default_role)
@@ -144,6 +146,12 @@ class SphinxSources(NamedTuple):
                 # Other pages include it too, and this one may never use it.
                 content.links[number] = written_in, link._replace(tentative=True)
         return content
+
+    def _has_other_recipes(self) -> bool:
+        """Whether `recipe` is another extension's: ours is not listed, and has no catalog."""
+        listed = self.conf.strings("extensions") if self.conf.knows("extensions") else ()
+        has_data = self.settings.catalog or self.project.tree.named("index.yaml", "index.yml")
+        return bool(listed) and "sphinx_dynamo" not in listed and not (self.build_cache or has_data)
 
 
 def entry_words(texts: Iterable[str]) -> set[str]:
