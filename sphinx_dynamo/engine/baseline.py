@@ -63,8 +63,13 @@ def baseline_text(entries: Iterable[Known]) -> str:
 
 
 def entries_for(findings: Iterable[Finding], build: str = "") -> list[Known]:
-    counts = Counter((finding.rule, finding.path, finding.target) for finding in findings)
+    counts = Counter((finding.rule, finding.path, finding.target) for finding in _single(findings))
     return [Known(*key, count, build) for key, count in counts.items()]
+
+
+def _single(findings: Iterable[Finding]) -> list[Finding]:
+    """Each place of a merged warning has an entry, as a build may report them one by one."""
+    return [each for finding in findings for each in (finding, *finding.others)]
 
 
 def renamed(entries: Iterable[Known], new_path: Callable[[str], str]) -> list[Known]:
@@ -101,8 +106,14 @@ def subtract(
             if unused[entry] > 0 and (docs is None or _is_same_page(docs, entry, finding)):
                 yield entry
 
-    rest = [f for f in findings if not is_excused(exact.get((f.rule, f.path, f.target), ()))]
-    new = [finding for finding in rest if not is_excused(respellings(finding))]
+    rest = [
+        f for f in _single(findings) if not is_excused(exact.get((f.rule, f.path, f.target), ()))
+    ]
+    unexcused = {id(finding) for finding in rest if not is_excused(respellings(finding))}
+    new: list[Finding] = []
+    for finding in findings:
+        others = tuple(other for other in finding.others if id(other) in unexcused)
+        new += [finding._replace(others=others)] if id(finding) in unexcused else others
     return new, [entry._replace(count=count) for entry, count in unused.items() if count > 0]
 
 

@@ -65,9 +65,8 @@ def _one_warning(first: Finding, others: list[Finding]) -> Finding:
     if others:
         message += f", like {count_of(len(others), f'more {noun}')} {where} {first.doubt.place}"
     message += f"; {first.doubt.reason}"
-    return Finding(
-        *first[:4], message, first.target, level=WARNING, end=first.end, others=tuple(others)
-    )
+    rest = tuple(Finding(*other[:6], level=WARNING, end=other.end) for other in others)
+    return Finding(*first[:4], message, first.target, level=WARNING, end=first.end, others=rest)
 
 
 def _level(finding: Finding, settings: Settings) -> str:

@@ -58,3 +58,22 @@ def test_a_link_to_the_release_is_dead_once_the_newest_tag_lacks_its_target(repo
     repo.git("tag", "--force", "v1")
     assert [finding["line"] for finding in repo.check()] == [1, 2, 3]
     assert {finding["level"] for finding in repo.check()} == {"warning"}
+
+
+def test_a_baseline_from_check_excuses_each_page_of_a_merged_warning_in_a_build(repo):
+    lost = {f"docs/old/{name}.md": f"# {name}\n" for name in "bcd"}
+    repo.write(site("a.md") | OWN_CODE | lost).publish()
+    assert levels(repo.check()) == [("warning", "nav-orphan", "docs/old/b.md")]
+    repo.run("check", "--update-baseline")
+    assert repo.check() == []
+    assert repo.build("-W").status == 0
+    repo.write({"docs/old/e.md": "# e\n"}).publish()
+    assert levels(repo.check()) == [("warning", "nav-orphan", "docs/old/e.md")]
+
+
+def test_new_only_shows_a_merged_warning_that_has_a_new_place(repo):
+    links = "# A\n\n[t](api/x.md) [t](api/y.md) [t](api/z.md)"
+    repo.write(site("a.md") | {"docs/a.md": links + "\n"}).publish()
+    assert repo.write({"README.md": "More\n"}).check("--new-only") == []
+    repo.write({"docs/a.md": links + " [t](api/new.md)\n"})
+    assert levels(repo.check("--new-only")) == [("warning", "link-missing", "docs/a.md")]
