@@ -60,7 +60,7 @@ def only_new(docs: Docs, reported: list[Finding]) -> list[Finding]:
     """Those of the reported findings that the base commit did not have."""
     commit = required_base(docs)
     new = {finding[:5] for finding in compare_findings(docs, commit).new} if reported else set()
-    return [f for f in reported if any(each[:5] in new for each in (f, *f.others))]
+    return [f for f in reported if any(each[:5] in new for each in f.members)]
 
 
 def compare_findings(docs: Docs, commit: str) -> FindingChanges:

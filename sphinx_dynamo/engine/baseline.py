@@ -69,7 +69,7 @@ def entries_for(findings: Iterable[Finding], build: str = "") -> list[Known]:
 
 def _single(findings: Iterable[Finding]) -> list[Finding]:
     """Each place of a merged warning has an entry, as a build may report them one by one."""
-    return [each for finding in findings for each in (finding, *finding.others)]
+    return [each for finding in findings for each in finding.members]
 
 
 def renamed(entries: Iterable[Known], new_path: Callable[[str], str]) -> list[Known]:

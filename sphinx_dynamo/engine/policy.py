@@ -40,15 +40,15 @@ def _order(finding: Finding) -> tuple[str, int, int, str]:
 def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
     """The findings about one place that a publishing step may fill become one warning."""
     doubts = [finding.doubt for finding in findings if finding.doubt]
-    targets = defaultdict[tuple[str, str], set[str]](set)
+    targets = defaultdict[tuple[str, ...], set[str]](set)
     for finding in findings:
         if finding.doubt:
             name = paths.name(finding.target.partition("#")[0].rstrip("/"))
-            is_link = finding.doubt.others.startswith(("link", "label"))
+            is_link = finding.doubt.noun in ("link", "label")
             targets[finding.doubt.group].add(name if is_link else f"{finding.path}:{finding.line}")
     holding = dict.fromkeys(d for d in doubts if len(targets[d.group]) >= d.fewest_targets)
     by_target = {doubt.target: doubt for doubt in holding if doubt.target}
-    groups = defaultdict[tuple[str, str], list[Finding]](list)
+    groups = defaultdict[tuple[str, ...], list[Finding]](list)
     for finding in findings:
         doubt = finding.doubt
         if doubt := doubt and (doubt if doubt in holding else by_target.get(doubt.target)):
@@ -61,7 +61,7 @@ def _with_doubts_merged(findings: list[Finding]) -> Iterator[Finding]:
 def _one_warning(first: Finding, others: list[Finding]) -> Finding:
     assert first.doubt
     message = first.message.removesuffix(f" ({first.doubt.reason})").partition("; ")[0]
-    noun, _, where = first.doubt.others.partition(" ")
+    noun, where = first.doubt.noun, first.doubt.where
     if others:
         message += f", like {count_of(len(others), f'more {noun}')} {where} {first.doubt.place}"
     message += f"; {first.doubt.reason}"

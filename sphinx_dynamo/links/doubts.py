@@ -18,7 +18,7 @@ from sphinx_dynamo.parsing.markup.front_matter import FRONT_MATTER
 from sphinx_dynamo.sites.docs import Docs
 from sphinx_dynamo.sites.published import base_if_any
 from sphinx_dynamo.workspace.cache import query
-from sphinx_dynamo.workspace.history import head
+from sphinx_dynamo.workspace.history import History, head
 from sphinx_dynamo.workspace.tree import Tree
 
 _MANY_LINKS = 8
@@ -39,7 +39,7 @@ def in_site(
             "git has no trace of it, and the host may serve more than this site; "
             "if so, add that target to the setting ignore"
         )
-        return Doubt(origin.file, reason, others="link in")
+        return Doubt(origin.file, reason, where="in")
     if not (code := site.unknown.code()):
         return None
     absent = [folder for folder in paths.ancestors(file) if not _ever_had(docs, folder)]
@@ -67,11 +67,11 @@ def on_host(
         fits_other_root = has_other_root and repair and repair.target.endswith(path)
         is_likely = is_page_url or fits_other_root or _has_front_matter(tree, origin.file)
         reason = f"it is written as a URL, perhaps for a site that another tool builds; {advice}"
-        return Doubt(f"{top}/", reason, 1 if is_likely else _MANY_LINKS, others="link in")
+        return Doubt(f"{top}/", reason, 1 if is_likely else _MANY_LINKS, where="in")
     if repair or not _is_in_unknown_folder(docs, files):
         return None
     reason = f"git never had their folders, so a program may have written the page; {advice}"
-    return Doubt(paths.parent(origin.file), reason, _MANY_LINKS, others="link in")
+    return Doubt(paths.parent(origin.file), reason, _MANY_LINKS, where="in")
 
 
 def _is_in_unknown_folder(docs: Docs, files: Sequence[str]) -> bool:
@@ -98,9 +98,12 @@ def published_commit(docs: Docs, site: SiteIndex) -> str:
 
 def published_text(docs: Docs, site: SiteIndex, file: str) -> bytes:
     """A file as it was published, under its present name or an earlier one."""
-    history, base = docs.project.history, published_commit(docs, site)
-    if not base:
-        return b""
+    base = published_commit(docs, site)
+    return _text_at(docs.project.history, base, file) if base else b""
+
+
+@query
+def _text_at(history: History, base: str, file: str) -> bytes:
     text = history.blob(base, file)
     for earlier, _, _ in () if text else history.earlier_paths(file):
         text = text or history.blob(base, earlier)

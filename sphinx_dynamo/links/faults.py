@@ -94,7 +94,7 @@ def no_label(
     code = unresolved and site.unknown.code and site.unknown.code()
     if code and label_key(name) not in former_labels(project.disk, site.root, True):
         reason = f"it went long ago, and {code}, so a build may make it"
-        doubt = Doubt(site.root or ".", reason, _MANY, others="label in")
+        doubt = Doubt(site.root or ".", reason, _MANY, noun="label", where="in")
         return unless(Unknown(reason), Outcome(NOWHERE, finding=finding._replace(doubt=doubt)))
     return Outcome(NOWHERE, finding=finding)
 

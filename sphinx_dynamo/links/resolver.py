@@ -142,7 +142,9 @@ class _Resolution(Lookup):
             return self._on_repository_page(hosting, url) if hosting else LEFT_ALONE
         self.parse()
         # The longest address wins, as one site may lie inside another.
-        prefix, site = max(owners, key=lambda owner: (len(owner[0]), self._has_page(*owner)))
+        if len(owners) > 1:
+            owners.sort(key=lambda owner: (len(owner[0]), self._has_page(*owner)), reverse=True)
+        prefix, site = owners[0]
         outcome = self._on_site(site, prefix)
         if not (outcome.finding and (unknown := site.syntax.unsure_prefix(prefix))):
             return outcome

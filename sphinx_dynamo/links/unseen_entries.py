@@ -29,7 +29,8 @@ def unseen_entry(docs: Docs, site: SiteIndex, orphan: Finding) -> Finding:
         unlisted[-1] if unlisted else site.root or ".",
         f"{reason}; if so, add it to the setting unlisted",
         _MANY_IN_A_FOLDER if unlisted else _MANY_IN_A_SITE,
-        others="page in",
+        noun="page",
+        where="in",
     )
     return orphan._replace(message=f"{orphan.message} ({reason})", level=WARNING, doubt=doubt)
 

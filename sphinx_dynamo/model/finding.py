@@ -51,6 +51,11 @@ class Finding(NamedTuple):
     others: tuple[Finding, ...] = ()
     """The findings that this warning stands for, besides its own."""
 
+    @property
+    def members(self) -> tuple[Finding, ...]:
+        """Itself, and the others that it stands for."""
+        return self, *self.others
+
 
 class Doubt(NamedTuple):
     """A place that a publishing step may fill. All the links into it make one warning."""
@@ -62,13 +67,14 @@ class Doubt(NamedTuple):
     """How many different targets must be missing there. Fewer are errors."""
     target: str = ""
     """The missing file, without its suffix. Once one link to it is in doubt, all are."""
-    others: str = "link into"
-    """How the warning counts the rest: `like 2 more links into docs/api`."""
+    noun: str = "link"
+    where: str = "into"
+    """With `noun`, how the warning counts the rest: `like 2 more links into docs/api`."""
 
     @property
-    def group(self) -> tuple[str, str]:
+    def group(self) -> tuple[str, ...]:
         """What the findings of one warning have in common."""
-        return self.others, self.place
+        return self.noun, self.where, self.place
 
 
 class Unchecked(NamedTuple):

@@ -13,6 +13,7 @@ from sphinx_dynamo.model.spelling import did_you_mean
 SETTINGS_FILE = "sphinx-dynamo.toml"
 BASELINE_FILE = ".sphinx-dynamo-baseline.json"
 CONF_PREFIX = "dynamo_"
+CATALOG_INDEX_NAMES = ("index.yaml", "index.yml")
 CATALOG_SETTINGS = ("catalog", "benchmarks", "recipe_pages", "exclude")
 """Those that decide which recipe pages are generated."""
 

@@ -222,7 +222,7 @@ class RedirectCheck:
     def _doubt(self, redirect: Redirect) -> Doubt:
         """Redirects die one by one. If nearly all seem dead, we have the site's URLs wrong."""
         reason = "nearly all of them seem dead, so the site may be published at other URLs"
-        return Doubt(redirect.place.path, reason, self._nearly_all, others="redirect in")
+        return Doubt(redirect.place.path, reason, self._nearly_all, noun="redirect", where="in")
 
 
 def with_edits(finding: Finding, edits: Sequence[Edit], is_certain: bool) -> Finding:

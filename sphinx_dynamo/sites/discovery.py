@@ -18,6 +18,7 @@ lazy from sphinx_dynamo.sites.sphinx.adapter import SphinxAdapter
 lazy from sphinx_dynamo.sites.sphinx.sources import (
     PageGenerator,
     SphinxSources,
+    enclosing_sites,
     source_folders,
     with_implied_markdown,
 )
@@ -94,9 +95,7 @@ def _sphinx_conf(project: Project, path: str, problems: list[Finding]) -> Conf |
         conf = with_implied_markdown(tree, read_conf(tree, path))
     except InputError as error:
         has_index = any(tree.kind(paths.join(root, f"index.{end}")) for end in ("md", "rst"))
-        is_inner = root and any(
-            tree.kind(paths.join(folder, SPHINX_FILE)) for folder in paths.ancestors(root)
-        )  # left over from when this part of a site was built alone
+        is_inner = enclosing_sites(tree, path)  # left over from when it was built alone
         if is_stated or (has_index and not (is_inner or is_template(tree, error.findings[0]))):
             problems += error.findings
         return None

@@ -6,6 +6,7 @@ from typing import Final
 
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
+from sphinx_dynamo.model.settings import CATALOG_INDEX_NAMES
 from sphinx_dynamo.parsing.yaml.loader import YAML_SUFFIXES
 from sphinx_dynamo.project import Project
 from sphinx_dynamo.workspace.cache import stored
@@ -14,7 +15,6 @@ RECIPES: Final = "recipes"
 BENCHMARKS: Final = "benchmarks"
 """Each kind names both the index's list and the folder of entries beside it."""
 
-_INDEX_NAMES = ("index.yaml", "index.yml")
 _ENTRY_KEY = {RECIPES: "targets", BENCHMARKS: "arms"}
 
 
@@ -47,10 +47,14 @@ def index_files(project: Project, kind: str) -> list[str]:
     """The index of each catalog of a kind. One that a setting names may not exist."""
     folder = project.settings.catalog if kind == RECIPES else project.settings.benchmarks
     if folder is None:
-        return [path for path in project.discover(*_INDEX_NAMES) if _is_index(project, path, kind)]
-    if paths.name(folder) in _INDEX_NAMES:
+        return [
+            path
+            for path in project.discover(*CATALOG_INDEX_NAMES)
+            if _is_index(project, path, kind)
+        ]
+    if paths.name(folder) in CATALOG_INDEX_NAMES:
         return [folder]
-    named = [paths.join(folder, name) for name in _INDEX_NAMES]
+    named = [paths.join(folder, name) for name in CATALOG_INDEX_NAMES]
     return [next(filter(project.tree.kind, named), named[0])]
 
 

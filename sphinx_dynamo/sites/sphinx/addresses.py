@@ -29,7 +29,7 @@ def web_addresses(site: SphinxSources) -> list[WebAddress]:
     tree, found = site.project.tree, []
     if site.base_url:
         found.append(WebAddress(_start(site.base_url)))
-    elif len(site.project.discover("conf.py", "docs.yml")) == 1:
+    elif is_only_site(site):
         name, url = project_metadata(tree)
         hosting = site.project.hosting
         if url and not (hosting and _start(url).startswith(_start(hosting.url))):
@@ -56,6 +56,10 @@ def address_of(site: SphinxSources, url: str) -> tuple[str, WebAddress] | None:
         if (rest.removeprefix(www) + "/").startswith(address.start):
             return f"{scheme}://{www}{address.start}", address
     return None
+
+
+def is_only_site(site: SphinxSources) -> bool:
+    return len(site.project.discover("conf.py", "docs.yml")) == 1
 
 
 def read_the_docs_file(tree: Tree) -> str | None:

@@ -7,7 +7,7 @@ from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.sites.scripts import scripts_of
 from sphinx_dynamo.sites.sphinx.addresses import read_the_docs_file
-from sphinx_dynamo.sites.sphinx.sources import SphinxSources
+from sphinx_dynamo.sites.sphinx.sources import SphinxSources, enclosing_sites
 from sphinx_dynamo.workspace.cache import stored
 
 _WRITES = re.compile(r"^def setup\(|\b(?:subprocess|shutil|os\.system|symlink|\.write)", re.M)
@@ -34,7 +34,7 @@ def unread_code(site: SphinxSources) -> str:
         with contextlib.suppress(InputError):
             if file and steps.search(tree.read_text(file)):
                 return f"{file} runs steps of its own"
-    if any(tree.kind(f"{above}/conf.py") for above in paths.ancestors(paths.parent(conf.path))):
+    if any(folder != "" for folder in enclosing_sites(tree, conf.path)):
         return "the site lies inside another"
     is_plain = conf.knows("extensions") and all(map(is_standard, conf.strings("extensions")))
     return "" if is_plain else f"{conf.path} loads other extensions"

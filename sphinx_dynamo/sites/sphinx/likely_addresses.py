@@ -6,7 +6,7 @@ import re
 from sphinx_dynamo.model import paths
 from sphinx_dynamo.model.finding import InputError
 from sphinx_dynamo.sites.pages import pages_of
-from sphinx_dynamo.sites.sphinx.addresses import project_metadata, read_the_docs_file
+from sphinx_dynamo.sites.sphinx.addresses import is_only_site, project_metadata, read_the_docs_file
 from sphinx_dynamo.sites.sphinx.sources import SphinxSources
 from sphinx_dynamo.workspace.cache import query, stored
 
@@ -69,7 +69,7 @@ def _names(site: SphinxSources) -> list[str]:
 @stored
 def _is_the_published_site(site: SphinxSources) -> bool:
     """Whether it is the only site, or the one that Read the Docs builds."""
-    if len(site.project.discover("conf.py", "docs.yml")) == 1:
+    if is_only_site(site):
         return True
     with contextlib.suppress(InputError):
         if file := read_the_docs_file(site.project.tree):

@@ -17,7 +17,7 @@ from sphinx_dynamo.model.document import (
     LinkKind,
 )
 from sphinx_dynamo.model.finding import InputError
-from sphinx_dynamo.model.settings import Settings
+from sphinx_dynamo.model.settings import CATALOG_INDEX_NAMES, Settings
 from sphinx_dynamo.model.site_index import Content, Excerpt, Origin
 from sphinx_dynamo.model.urls import Listing
 from sphinx_dynamo.parsing.conf import Conf
@@ -150,7 +150,7 @@ class SphinxSources(NamedTuple):
     def _has_other_recipes(self) -> bool:
         """Whether `recipe` is another extension's: ours is not listed, and has no catalog."""
         listed = self.conf.strings("extensions") if self.conf.knows("extensions") else ()
-        has_data = self.settings.catalog or self.project.tree.named("index.yaml", "index.yml")
+        has_data = self.settings.catalog or self.project.tree.named(*CATALOG_INDEX_NAMES)
         return bool(listed) and "sphinx_dynamo" not in listed and not (self.build_cache or has_data)
 
 
@@ -218,6 +218,12 @@ def _root_lists_suffix(tree: Tree, home: str, root: str, suffix: str) -> bool:
             entries += _POSSIBLE_ENTRY.findall(tree.read_text(page))
     is_root = bool(tree.kind(root + suffix)) and not tree.kind(root + ".rst")
     return is_root or any(paths.name(entry).removesuffix(suffix) in own for entry in entries)
+
+
+def enclosing_sites(tree: Tree, conf_path: str) -> list[str]:
+    """The folders above that of a `conf.py` which have one too."""
+    above = paths.ancestors(paths.parent(conf_path))
+    return [folder for folder in above if tree.kind(paths.join(folder, "conf.py"))]
 
 
 def source_folders(tree: Tree, conf: Conf) -> list[str]:
