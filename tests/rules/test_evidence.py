@@ -77,3 +77,13 @@ def test_new_only_shows_a_merged_warning_that_has_a_new_place(repo):
     assert repo.write({"README.md": "More\n"}).check("--new-only") == []
     repo.write({"docs/a.md": links + " [t](api/new.md)\n"})
     assert levels(repo.check("--new-only")) == [("warning", "link-missing", "docs/a.md")]
+
+
+def test_levels_make_the_published_faults_errors_again(repo):
+    stated = {"sphinx-dynamo.toml": 'levels = {nav-orphan = "error", nav-missing = "error"}\n'}
+    faulty = {"docs/a.md": ENTRY, "docs/old.md": "# Old\n"}
+    repo.write(site("a.md") | OWN_CODE | faulty | stated).publish()
+    assert levels(repo.check()) == [
+        ("error", "nav-missing", "docs/a.md"),
+        ("error", "nav-orphan", "docs/old.md"),
+    ]
